@@ -1,0 +1,35 @@
+// The user's text as host code.
+
+#ifndef ACC2CUDA_EMIT_HOSTSOURCE_H
+#define ACC2CUDA_EMIT_HOSTSOURCE_H
+
+#include "acc2cuda/Emit/Edits.h"
+#include "acc2cuda/Frontend/Unit.h"
+
+namespace acc2cuda {
+
+/// An expression, statement or clause argument on one line, without comments
+/// or directives and with macros expanded, so that it can stand anywhere in
+/// its function.
+std::string hostText(const Unit &U, const clang::Stmt *S,
+                     const Edits &Changes = {});
+
+/// The same tokens as the user spelled them, for messages and comments.
+std::string spelledText(const Unit &U, const clang::Stmt *S);
+
+/// The main file with \p Changes applied and every OpenACC directive turned
+/// into a comment. Headers that change are written in place of their
+/// `#include`. Every token of the user's keeps its file name and line, and its
+/// column where no macro is expanded, whatever lines the edits add.
+std::string rewriteHostFile(const Unit &U, const Edits &Changes,
+                            llvm::StringRef Prologue, llvm::StringRef Epilogue);
+
+/// \p Text as a string literal of C and C++.
+std::string quoted(llvm::StringRef Text);
+
+/// \p Text as one `//` comment that ends its line, whatever it holds.
+std::string comment(llvm::StringRef Text);
+
+} // namespace acc2cuda
+
+#endif

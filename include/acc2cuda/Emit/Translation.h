@@ -1,0 +1,64 @@
+// The result of translating one file. Plain data, free of Clang's types.
+
+#ifndef ACC2CUDA_EMIT_TRANSLATION_H
+#define ACC2CUDA_EMIT_TRANSLATION_H
+
+#include <string>
+#include <vector>
+
+namespace acc2cuda {
+
+/// A line of the user's; line 0 means none.
+struct SourceLine {
+  std::string File;
+  unsigned Line = 0;
+};
+
+struct CudaFile {
+  /// Empty if the file has no device code.
+  std::string Text;
+  /// Where each line of Text came from; the first line is at index 0.
+  std::vector<SourceLine> Lines;
+  /// Device variables that are `static` in the source. The runtime looks them
+  /// up by name, so they are visible in Text, yet belong to this file alone.
+  std::vector<std::string> FileLocalVariables;
+};
+
+struct KernelSummary {
+  std::string Name;
+  std::string Function;
+  SourceLine Where;
+  /// The last source line of the kernel's code.
+  unsigned LastLine = 0;
+  std::string Directive;
+  /// `gang, vector(128)`.
+  std::string Mapping;
+  std::vector<std::string> Parameters;
+  /// The region's clauses, implicit ones too: `copyin(a[0:n])`.
+  std::vector<std::string> Data;
+};
+
+struct RemarkLine {
+  /// `-Minfo=accel` or `-Minfo=perf`.
+  enum class Group { Accel, Perf };
+  Group Kind = Group::Accel;
+  std::string Function;
+  SourceLine Where;
+  std::string Text;
+};
+
+struct Translation {
+  /// False if the file has no directive: Clang can compile it as it is.
+  bool HasDirectives = false;
+  /// In the source's language. Needs the source's flags, its folder as the
+  /// first place for `#include "..."`, and no OpenACC support but `_OPENACC`.
+  std::string Host;
+  CudaFile Cuda;
+  std::vector<KernelSummary> Kernels;
+  /// In source order.
+  std::vector<RemarkLine> Remarks;
+};
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,25 @@
+// What the command line tells the translator.
+
+#ifndef ACC2CUDA_FRONTEND_OPTIONS_H
+#define ACC2CUDA_FRONTEND_OPTIONS_H
+
+namespace acc2cuda {
+
+/// What becomes of a form that only PGI and NVHPC accept.
+enum class Strictness { Accept, Warn, Refuse };
+
+struct TranslateOptions {
+  Strictness Dialect = Strictness::Accept;
+  /// Compute regions become kernels. Off for `-acc=host` and `-acc=multicore`.
+  bool Gpu = true;
+  /// The host version of a region spreads its gangs over OpenMP threads.
+  bool Multicore = false;
+  /// Loops not known to be independent are analysed. Off for `-acc=noautopar`.
+  bool AutoParallel = true;
+  /// `-Msafeptr`: different pointers never reach the same memory.
+  bool SafePointers = false;
+};
+
+} // namespace acc2cuda
+
+#endif
