@@ -10,6 +10,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 
 namespace clang {
 class ASTConsumer;
@@ -42,6 +43,11 @@ struct Unit {
   void warning(clang::SourceLocation Where, const llvm::Twine &Message) const;
   void note(clang::SourceLocation Where, const llvm::Twine &Message) const;
   bool hasErrors() const;
+
+  void report(clang::DiagnosticsEngine::Level Level,
+              clang::SourceLocation Where, const llvm::Twine &Message) const;
+  mutable std::set<std::pair<clang::SourceLocation, std::string>> Reported = {};
+  mutable bool Repeated = false;
 };
 
 /// Sets \p Compiler up to read the dialect, and returns a consumer that calls

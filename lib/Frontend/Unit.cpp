@@ -1,0 +1,35 @@
+#include "acc2cuda/Frontend/Unit.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+/// Notes are dropped with the repeated message that they belong to.
+void Unit::report(DiagnosticsEngine::Level Level, SourceLocation Where,
+                  const llvm::Twine &Message) const {
+  std::string Text = Message.str();
+  if (Level != DiagnosticsEngine::Note)
+    Repeated = !Reported.emplace(Where, Text).second;
+  if (Repeated)
+    return;
+  DiagnosticsEngine &Engine = Context.getDiagnostics();
+  Engine.Report(Where, Engine.getCustomDiagID(Level, "%0")) << Text;
+}
+
+void Unit::error(SourceLocation Where, const llvm::Twine &Message) const {
+  report(DiagnosticsEngine::Error, Where, Message);
+}
+
+void Unit::warning(SourceLocation Where, const llvm::Twine &Message) const {
+  report(DiagnosticsEngine::Warning, Where, Message);
+}
+
+void Unit::note(SourceLocation Where, const llvm::Twine &Message) const {
+  report(DiagnosticsEngine::Note, Where, Message);
+}
+
+bool Unit::hasErrors() const {
+  return Context.getDiagnostics().hasErrorOccurred();
+}
+
+} // namespace acc2cuda
