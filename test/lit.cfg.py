@@ -1,0 +1,49 @@
+"""Run with `lit -sv build/test`, or name a folder or file under it."""
+
+import os
+import shutil
+import subprocess
+
+import lit.formats
+
+config.name = "acc2cuda"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".c", ".cpp", ".cu", ".test"]
+config.excludes = ["Inputs"]
+
+build = config.build_root
+compiler = f"{build}/bin/acc2cuda"
+path = os.pathsep.join([config.llvm_tools, os.environ["PATH"]])
+config.environment["PATH"] = path
+for name in ("CUDA_HOME", "HOME"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# Where one name begins with another, the longer comes first.
+config.substitutions += [
+    (r"%acc2cuda\+\+", f"{compiler}++"),
+    ("%acc2cuda", compiler),
+    ("%plugin", f"{build}/lib/libAcc2CudaPlugin.so"),
+    ("%compat", f"{build}/libexec/acc2cuda/compat"),
+    (r"%clang\+\+", f"{config.llvm_tools}/clang++"),
+    ("%clang", f"{config.llvm_tools}/clang"),
+    ("%include", f"{build}/lib/acc2cuda/include"),
+    ("%build", build),
+    ("%root", config.source_root),
+]
+
+toolkit = ""
+if os.path.exists(compiler):
+    toolkit = subprocess.run(
+        [compiler, "--print-cuda-dir"], capture_output=True, text=True, check=False
+    ).stdout.strip()
+if toolkit:
+    config.available_features.add("toolkit")
+    config.substitutions += [("%nvcc", f"{toolkit}/bin/nvcc"), ("%cuda", toolkit)]
+    path += f"{os.pathsep}{toolkit}/bin"
+    if os.path.exists(f"{toolkit}/lib64/libcublas.so"):
+        config.available_features.add("cublas")
+
+for tool in ("ccache", "chromium", "gdb", "mpicc", "nvdisasm"):
+    if shutil.which(tool, path=path):
+        config.available_features.add(tool)
