@@ -1,0 +1,43 @@
+// What generated kernels include: CUDA's own vocabulary, the parts of the C
+// library that a GPU has, and the helpers in namespace acc.
+#ifndef ACC2CUDA_DEVICE_CUH
+#define ACC2CUDA_DEVICE_CUH
+
+#include <float.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __NVCC__
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#else
+// Under Clang these stand in for the toolkit's headers and the C++ library,
+// which would take longer to parse than the kernels take to compile.
+#include <acc2cuda/device/cuda.cuh>
+#include <acc2cuda/device/libc.cuh>
+#include <acc2cuda/device/libm.cuh>
+#endif
+
+#include <acc2cuda/device/atomics.cuh>
+#include <acc2cuda/device/loops.cuh>
+#include <acc2cuda/device/operators.cuh>
+#include <acc2cuda/device/reductions.cuh>
+#include <acc2cuda/device/teams.cuh>
+
+enum acc_device_t {
+  acc_device_none = 0,
+  acc_device_default = 1,
+  acc_device_host = 2,
+  acc_device_not_host = 3,
+  acc_device_nvidia = 4
+};
+
+__device__ constexpr int acc_on_device(int type) {
+  return type == acc_device_not_host || type == acc_device_nvidia;
+}
+
+#endif

@@ -1,0 +1,171 @@
+// The CUDA language and its common built-in functions, for Clang without the
+// toolkit's headers.
+#ifndef ACC2CUDA_DEVICE_CUDA_CUH
+#define ACC2CUDA_DEVICE_CUDA_CUH
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __grid_constant__ __attribute__((grid_constant))
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+
+#define ACC2CUDA_BUILTIN __device__ __forceinline__ __attribute__((nodebug))
+
+// Vector types
+
+#define ACC2CUDA_VECTORS(name, T)                                              \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                           \
+  struct name##3 { T x, y, z; };                                               \
+  struct alignas(16) name##4 { T x, y, z, w; };                                \
+  ACC2CUDA_BUILTIN name##2 make_##name##2(T x, T y) { return {x, y}; }         \
+  ACC2CUDA_BUILTIN name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
+  ACC2CUDA_BUILTIN name##4 make_##name##4(T x, T y, T z, T w) {                \
+    return {x, y, z, w};                                                       \
+  }
+ACC2CUDA_VECTORS(int, int)
+ACC2CUDA_VECTORS(uint, unsigned)
+ACC2CUDA_VECTORS(float, float)
+ACC2CUDA_VECTORS(double, double)
+#undef ACC2CUDA_VECTORS
+
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
+      : x(x), y(y), z(z) {}
+};
+
+// threadIdx and kin
+
+#include <__clang_cuda_builtin_vars.h>
+
+#define ACC2CUDA_COORDINATES(name)                                             \
+  ACC2CUDA_BUILTIN __cuda_builtin_##name##_t::operator dim3() const {          \
+    return {x, y, z};                                                          \
+  }                                                                            \
+  ACC2CUDA_BUILTIN __cuda_builtin_##name##_t::operator uint3() const {         \
+    return {x, y, z};                                                          \
+  }
+ACC2CUDA_COORDINATES(threadIdx)
+ACC2CUDA_COORDINATES(blockIdx)
+ACC2CUDA_COORDINATES(blockDim)
+ACC2CUDA_COORDINATES(gridDim)
+#undef ACC2CUDA_COORDINATES
+
+// Barriers, fences and votes. Clang itself has __syncthreads.
+
+ACC2CUDA_BUILTIN int __syncthreads_count(int p) { return __nvvm_bar0_popc(p); }
+ACC2CUDA_BUILTIN int __syncthreads_and(int p) { return __nvvm_bar0_and(p); }
+ACC2CUDA_BUILTIN int __syncthreads_or(int p) { return __nvvm_bar0_or(p); }
+ACC2CUDA_BUILTIN void __syncwarp(unsigned mask = 0xffffffff) {
+  __nvvm_bar_warp_sync(mask);
+}
+ACC2CUDA_BUILTIN void __threadfence_block() { __nvvm_membar_cta(); }
+ACC2CUDA_BUILTIN void __threadfence() { __nvvm_membar_gl(); }
+ACC2CUDA_BUILTIN void __threadfence_system() { __nvvm_membar_sys(); }
+ACC2CUDA_BUILTIN unsigned __ballot_sync(unsigned mask, int p) {
+  return __nvvm_vote_ballot_sync(mask, p);
+}
+ACC2CUDA_BUILTIN int __any_sync(unsigned mask, int p) {
+  return __ballot_sync(mask, p) != 0;
+}
+ACC2CUDA_BUILTIN int __all_sync(unsigned mask, int p) {
+  return __ballot_sync(mask, !p) == 0;
+}
+[[noreturn]] ACC2CUDA_BUILTIN void __trap() { __builtin_trap(); }
+
+// Shuffles. `last` is the lane of a segment that none may read beyond.
+
+#define ACC2CUDA_SHUFFLE(name, mode, last)                                     \
+  template <class T>                                                           \
+  ACC2CUDA_BUILTIN auto name(unsigned mask, T value, int lane,                 \
+                             int width = 32) {                                 \
+    struct words {                                                             \
+      int word[sizeof(+value) / sizeof(int)];                                  \
+    } bits = __builtin_bit_cast(words, +value);                                \
+    const int segment = (32 - width) << 8 | (last);                            \
+    bits.word[0] =                                                             \
+        __nvvm_shfl_sync_##mode##_i32(mask, bits.word[0], lane, segment);      \
+    if constexpr (sizeof bits > sizeof(int))                                   \
+      bits.word[1] =                                                           \
+          __nvvm_shfl_sync_##mode##_i32(mask, bits.word[1], lane, segment);    \
+    return __builtin_bit_cast(decltype(+value), bits);                         \
+  }
+ACC2CUDA_SHUFFLE(__shfl_sync, idx, 31)
+ACC2CUDA_SHUFFLE(__shfl_up_sync, up, 0)
+ACC2CUDA_SHUFFLE(__shfl_down_sync, down, 31)
+ACC2CUDA_SHUFFLE(__shfl_xor_sync, bfly, 31)
+#undef ACC2CUDA_SHUFFLE
+
+// Atomics
+
+#define ACC2CUDA_ATOMIC(name, operation)                                       \
+  template <class T, class V> ACC2CUDA_BUILTIN T name(T *address, V value) {   \
+    return __scoped_atomic_##operation(address, T(value), __ATOMIC_RELAXED,    \
+                                       __MEMORY_SCOPE_DEVICE);                 \
+  }
+ACC2CUDA_ATOMIC(atomicAdd, fetch_add)
+ACC2CUDA_ATOMIC(atomicSub, fetch_sub)
+ACC2CUDA_ATOMIC(atomicMin, fetch_min)
+ACC2CUDA_ATOMIC(atomicMax, fetch_max)
+ACC2CUDA_ATOMIC(atomicAnd, fetch_and)
+ACC2CUDA_ATOMIC(atomicOr, fetch_or)
+ACC2CUDA_ATOMIC(atomicXor, fetch_xor)
+ACC2CUDA_ATOMIC(atomicExch, exchange_n)
+#undef ACC2CUDA_ATOMIC
+
+ACC2CUDA_BUILTIN unsigned atomicInc(unsigned *address, unsigned last) {
+  return __nvvm_atom_inc_gen_ui(address, last);
+}
+ACC2CUDA_BUILTIN unsigned atomicDec(unsigned *address, unsigned last) {
+  return __nvvm_atom_dec_gen_ui(address, last);
+}
+template <class T, class E, class V>
+ACC2CUDA_BUILTIN T atomicCAS(T *address, E expected, V value) {
+  T old = expected;
+  __scoped_atomic_compare_exchange_n(address, &old, T(value), false,
+                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                     __MEMORY_SCOPE_DEVICE);
+  return old;
+}
+
+// Memory and bits
+
+ACC2CUDA_BUILTIN unsigned __isLocal(const void *address) {
+  return __nvvm_isspacep_local(address);
+}
+template <class T> ACC2CUDA_BUILTIN T __ldg(const T *address) {
+  return *address;
+}
+
+ACC2CUDA_BUILTIN int __popc(unsigned x) { return __builtin_popcount(x); }
+ACC2CUDA_BUILTIN int __popcll(unsigned long long x) {
+  return __builtin_popcountll(x);
+}
+ACC2CUDA_BUILTIN int __clz(unsigned x) { return __builtin_clzg(x, 32); }
+ACC2CUDA_BUILTIN int __clzll(unsigned long long x) {
+  return __builtin_clzg(x, 64);
+}
+ACC2CUDA_BUILTIN int __ffs(int x) { return __builtin_ffs(x); }
+ACC2CUDA_BUILTIN int __ffsll(long long x) { return __builtin_ffsll(x); }
+ACC2CUDA_BUILTIN unsigned __brev(unsigned x) {
+  return __builtin_bitreverse32(x);
+}
+ACC2CUDA_BUILTIN unsigned __umulhi(unsigned a, unsigned b) {
+  return static_cast<unsigned long long>(a) * b >> 32;
+}
+
+#define ACC2CUDA_BIT_CAST(name, To, From)                                      \
+  ACC2CUDA_BUILTIN To name(From x) { return __builtin_bit_cast(To, x); }
+ACC2CUDA_BIT_CAST(__float_as_int, int, float)
+ACC2CUDA_BIT_CAST(__float_as_uint, unsigned, float)
+ACC2CUDA_BIT_CAST(__int_as_float, float, int)
+ACC2CUDA_BIT_CAST(__uint_as_float, float, unsigned)
+ACC2CUDA_BIT_CAST(__double_as_longlong, long long, double)
+ACC2CUDA_BIT_CAST(__longlong_as_double, double, long long)
+#undef ACC2CUDA_BIT_CAST
+
+#endif
