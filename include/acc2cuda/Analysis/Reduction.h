@@ -1,0 +1,21 @@
+// Reductions that the user wrote without a clause.
+
+#ifndef ACC2CUDA_ANALYSIS_REDUCTION_H
+#define ACC2CUDA_ANALYSIS_REDUCTION_H
+
+#include "acc2cuda/Frontend/Unit.h"
+
+namespace acc2cuda {
+
+/// The operator, if all that \p Code does with the scalar \p V is to fold
+/// values into it: `s += x`, `s = s * x`, `m = fmax(m, x)`, `if (x > m) m = x`
+/// and kin.
+std::optional<ReductionOp> findReduction(const Unit &U, const clang::Stmt *Code,
+                                         const clang::VarDecl *V);
+
+/// As in a clause: `+`, `max`.
+llvm::StringRef spelling(ReductionOp Op);
+
+} // namespace acc2cuda
+
+#endif
