@@ -1,0 +1,168 @@
+// Finds every directive in the AST, once for each instantiation.
+
+#include "Records.h"
+
+#include "clang/AST/DeclOpenACC.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+class Collector : public ConstDynamicRecursiveASTVisitor {
+public:
+  Collector(Unit &U, const Readings &Read) : U(U), Read(Read) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  void run();
+
+  bool VisitDecl(const Decl *D) override;
+  bool VisitLambdaExpr(const LambdaExpr *Lambda) override;
+  bool VisitStmt(const Stmt *S) override {
+    if (const auto *Construct = dyn_cast<OpenACCConstructStmt>(S))
+      noteParsed(Construct->getBeginLoc(), Construct->clauses());
+    return true;
+  }
+
+private:
+  void noteParsed(SourceLocation Where,
+                  ArrayRef<const OpenACCClause *> Clauses);
+  void walk(const Stmt *S, const FunctionDecl *Function,
+            const Directive *Parent);
+  template <typename NodeType>
+  Directive &record(const NodeType *Construct, const Stmt *Node,
+                    const FunctionDecl *Function, const Directive *Parent);
+
+  Unit &U;
+  const Readings &Read;
+  std::vector<const Decl *> Declarations;
+  /// Functions with a body, and `declare` directives outside functions.
+  llvm::SetVector<const Decl *> Holders;
+  /// The directives and clauses that Clang kept.
+  llvm::DenseSet<SourceLocation> Parsed;
+};
+
+} // namespace
+
+void Collector::noteParsed(SourceLocation Where,
+                           ArrayRef<const OpenACCClause *> Clauses) {
+  Parsed.insert(Where);
+  for (const OpenACCClause *Clause : Clauses)
+    Parsed.insert(Clause->getBeginLoc());
+}
+
+bool Collector::VisitDecl(const Decl *D) {
+  Declarations.push_back(D);
+  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
+    if (Function->doesThisDeclarationHaveABody() &&
+        !Function->isDependentContext())
+      Holders.insert(Function);
+  } else if (const auto *Declare = dyn_cast<OpenACCDeclareDecl>(D)) {
+    noteParsed(Declare->getBeginLoc(), Declare->clauses());
+    const DeclContext *Scope = D->getDeclContext();
+    if (!Scope->isFunctionOrMethod() && !Scope->isDependentContext())
+      Holders.insert(Declare);
+  }
+  return true;
+}
+
+bool Collector::VisitLambdaExpr(const LambdaExpr *Lambda) {
+  VisitDecl(Lambda->getCallOperator());
+  if (const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator())
+    for (const FunctionDecl *Instance : Generic->specializations())
+      if (Instance->hasBody()) {
+        VisitDecl(Instance);
+        TraverseStmt(Instance->getBody());
+      }
+  return true;
+}
+
+template <typename NodeType>
+Directive &Collector::record(const NodeType *Construct, const Stmt *Node,
+                             const FunctionDecl *Function,
+                             const Directive *Parent) {
+  const Reading &Source = Read.find(Construct->getBeginLoc())->second;
+  Directive &D = U.Directives.All.emplace_back(Source.Known);
+  D.Node = Node;
+  D.Function = Function;
+  D.Parent = Parent;
+  if (Node)
+    U.Directives.ByNode[Node] = &D;
+  recordClauses(U, Source, Construct, D);
+  checkDirective(U, D);
+  return D;
+}
+
+void Collector::walk(const Stmt *S, const FunctionDecl *Function,
+                     const Directive *Parent) {
+  // A work list, as long chains of operators would overflow the stack.
+  std::vector<const Stmt *> Pending{S};
+  while (!Pending.empty()) {
+    S = Pending.back();
+    Pending.pop_back();
+    if (!S || isa<LambdaExpr>(S))
+      continue;
+    if (const auto *Construct = dyn_cast<OpenACCConstructStmt>(S)) {
+      Directive &D = record(Construct, S, Function, Parent);
+      for (const Stmt *Body : S->children())
+        if (isa<OpenACCAssociatedStmtConstruct>(S)) {
+          D.Body = Body;
+          walk(Body, Function, &D);
+        }
+      continue;
+    }
+    if (const auto *Group = dyn_cast<DeclStmt>(S))
+      for (const Decl *Member : Group->decls())
+        if (const auto *Declare = dyn_cast<OpenACCDeclareDecl>(Member))
+          record(Declare, S, Function, Parent);
+    if (const auto *Outlined = dyn_cast<CapturedStmt>(S)) {
+      Pending.push_back(Outlined->getCapturedStmt());
+      continue;
+    }
+    SmallVector<const Stmt *> Children(S->children());
+    llvm::append_range(Pending, llvm::reverse(Children));
+  }
+}
+
+void Collector::run() {
+  TraverseDecl(U.Context.getTranslationUnitDecl());
+
+  for (const auto &[Where, Source] : Read) {
+    if (Source.Known.Kind == OpenACCDirectiveKind::Routine)
+      continue;
+    if (!Parsed.contains(Where) ||
+        Source.Known.Kind == OpenACCDirectiveKind::Invalid) {
+      U.error(Where, "this directive is not supported here");
+      continue;
+    }
+    for (SourceLocation Clause : Source.ClausesGiven)
+      if (!Parsed.contains(Clause))
+        U.error(Clause, "this clause is not supported here");
+  }
+  if (U.hasErrors())
+    return;
+
+  recordRoutines(U, Read, Declarations);
+  for (const Decl *Holder : Holders) {
+    if (const auto *Function = dyn_cast<FunctionDecl>(Holder)) {
+      walk(Function->getBody(), Function, nullptr);
+      continue;
+    }
+    const Directive &D =
+        record(cast<OpenACCDeclareDecl>(Holder), nullptr, nullptr, nullptr);
+    for (const DataItem &Item : D.Data)
+      if (Item.Ref.Root)
+        U.Directives.Declared[Item.Ref.Root->getCanonicalDecl()] = &Item;
+  }
+}
+
+void collectDirectives(Unit &U, const Readings &Read) {
+  Collector(U, Read).run();
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,177 @@
+// Stands between the preprocessor and Clang's OpenACC parser.
+
+#include "Records.h"
+
+#include "acc2cuda/Frontend/TokenLog.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/Support/PrettyStackTrace.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// Names the last directive in the report of a crash.
+class CrashNote : public llvm::PrettyStackTraceEntry {
+public:
+  CrashNote(const SourceManager &SM, const Readings &Read)
+      : SM(SM), Read(Read) {}
+
+  void print(raw_ostream &Out) const override {
+    if (Read.empty()) {
+      Out << "no OpenACC directive was read yet\n";
+      return;
+    }
+    const Directive &Last = Read.back().second.Known;
+    SM.getFileLoc(Last.Location).print(Out, SM);
+    Out << ": the last OpenACC directive read was '" << Last.Text << "'\n";
+  }
+
+private:
+  const SourceManager &SM;
+  const Readings &Read;
+};
+
+class UnitReader : public ASTConsumer, public PragmaHandler {
+public:
+  UnitReader(CompilerInstance &Compiler, const TranslateOptions &Options,
+             std::function<void(const Unit &)> Parsed);
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
+                    Token &First) override;
+
+  void HandleTranslationUnit(ASTContext &) override {
+    if (!U.hasErrors() && !Read.empty())
+      collectDirectives(U, Read);
+    if (!U.hasErrors())
+      Parsed(U);
+  }
+
+private:
+  void declareCarrier();
+
+  CompilerInstance &Compiler;
+  TranslateOptions Options;
+  std::function<void(const Unit &)> Parsed;
+  TokenLog Log;
+  Unit U;
+  Readings Read;
+  CrashNote Note;
+  bool HasCarrier = false;
+};
+
+/// The parser adds its handler after we are made, so the swap waits for the
+/// first pragma. Handlers are removed by name: the parser later removes ours.
+class HandlerSwap : public PPCallbacks {
+public:
+  HandlerSwap(Preprocessor &PP, PragmaHandler &Ours) : PP(PP), Ours(&Ours) {}
+
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
+    if (!Ours)
+      return;
+    PP.RemovePragmaHandler(Ours);
+    PP.AddPragmaHandler(std::exchange(Ours, nullptr));
+  }
+
+private:
+  Preprocessor &PP;
+  PragmaHandler *Ours;
+};
+
+} // namespace
+
+UnitReader::UnitReader(CompilerInstance &Compiler,
+                       const TranslateOptions &Options,
+                       std::function<void(const Unit &)> Parsed)
+    : PragmaHandler("acc"), Compiler(Compiler), Options(Options),
+      Parsed(std::move(Parsed)), Log(Compiler.getPreprocessor()),
+      U{Compiler.getASTContext(), this->Options, Log},
+      Note(Compiler.getSourceManager(), Read) {
+  relaxClangChecks(U);
+  Preprocessor &PP = Compiler.getPreprocessor();
+  PP.addPPCallbacks(std::make_unique<HandlerSwap>(PP, *this));
+}
+
+void UnitReader::declareCarrier() {
+  if (std::exchange(HasCarrier, true))
+    return;
+  ASTContext &Context = U.Context;
+  QualType Type = Context.getPointerType(Context.CharTy);
+  auto *Carrier =
+      VarDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
+                      &Context.Idents.get(CarrierName), Type,
+                      Context.getTrivialTypeSourceInfo(Type), SC_Extern);
+  Carrier->setImplicit();
+  Sema &Actions = Compiler.getSema();
+  llvm::SaveAndRestore<DeclContext *> AtFileScope(
+      Actions.CurContext, Context.getTranslationUnitDecl());
+  Actions.PushOnScopeChains(Carrier, Actions.TUScope);
+}
+
+/// Reads the first token of a loop, past the hints that Clang would not accept
+/// after a directive. They stay in the text, which is all that we compile.
+static std::optional<Token> skipLoopHints(Preprocessor &PP,
+                                          SourceLocation LineEnd) {
+  // The lexer that called us must not reach its end before we return.
+  const SourceManager &SM = PP.getSourceManager();
+  auto [File, Offset] = SM.getDecomposedExpansionLoc(LineEnd);
+  if (!SM.getBufferData(File).substr(Offset).contains(';'))
+    return std::nullopt;
+  Token Next;
+  do
+    PP.Lex(Next);
+  while (Next.is(tok::annot_pragma_loop_hint));
+  return Next;
+}
+
+static Token annotation(tok::TokenKind Kind, SourceLocation Where) {
+  Token Tok;
+  Tok.startToken();
+  Tok.setKind(Kind);
+  Tok.setLocation(Where);
+  return Tok;
+}
+
+void UnitReader::HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
+                              Token &) {
+  Reading &Result = Read[Introducer.Loc];
+  Result.Known.Kind = OpenACCDirectiveKind::Invalid;
+  Result.Known.Location = Introducer.Loc;
+  Result.Known.Text = "#pragma " + Log.pragma(Log.size() - 1)->Text;
+
+  Tokens Line;
+  Token End;
+  for (PP.Lex(End); !End.isOneOf(tok::eod, tok::eof); PP.Lex(End))
+    Line.push_back(End);
+
+  if (std::optional<WrittenDirective> Written = splitDirective(Line)) {
+    Result.Known.Kind = Written->Kind;
+    Result.MadeUp = Line.front().getLocation();
+    resolveDeviceType(U, *Written);
+    if (Written->Kind == OpenACCDirectiveKind::Routine)
+      return readRoutine(U, *Written, Result);
+    rewriteDialect(U, *Written, Result);
+    if (!Result.Arguments.empty())
+      declareCarrier();
+    Line = Written->tokens();
+  }
+
+  Line.insert(Line.begin(),
+              annotation(tok::annot_pragma_openacc, Introducer.Loc));
+  Line.push_back(annotation(tok::annot_pragma_openacc_end, End.getLocation()));
+  if (Result.Known.isLoop())
+    if (std::optional<Token> Next = skipLoopHints(PP, End.getLocation()))
+      Line.push_back(*Next);
+  PP.EnterTokenStream(ArrayRef(Line).copy(PP.getPreprocessorAllocator()),
+                      /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+}
+
+std::unique_ptr<ASTConsumer>
+parseUnit(CompilerInstance &Compiler, const TranslateOptions &Options,
+          std::function<void(const Unit &)> Parsed) {
+  return std::make_unique<UnitReader>(Compiler, Options, std::move(Parsed));
+}
+
+} // namespace acc2cuda

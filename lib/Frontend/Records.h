@@ -1,0 +1,29 @@
+// From Clang's nodes and our readings to the directive table.
+
+#ifndef ACC2CUDA_LIB_FRONTEND_RECORDS_H
+#define ACC2CUDA_LIB_FRONTEND_RECORDS_H
+
+#include "Dialect.h"
+
+namespace acc2cuda {
+
+/// Fills `U.Directives`.
+void collectDirectives(Unit &U, const Readings &Read);
+
+/// Adds the clauses of \p Node, a Stmt or Decl of Clang's, to \p D.
+void recordClauses(Unit &U, const Reading &Read,
+                   const clang::OpenACCConstructStmt *Node, Directive &D);
+void recordClauses(Unit &U, const Reading &Read,
+                   const clang::OpenACCConstructDecl *Node, Directive &D);
+
+/// Finds the functions that each `routine` applies to. \p Declarations are all
+/// those written in the file and its headers.
+void recordRoutines(Unit &U, const Readings &Read,
+                    llvm::ArrayRef<const clang::Decl *> Declarations);
+
+/// Applies the rules for the clauses that Clang did not see.
+void checkDirective(const Unit &U, const Directive &D);
+
+} // namespace acc2cuda
+
+#endif
