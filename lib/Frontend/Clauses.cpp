@@ -247,8 +247,8 @@ bool ClauseReader::readDisguised(const OpenACCClause *Clause) {
   case Renamed::FirstPrivate:
     addVariables(D.FirstPrivate, List);
     break;
-  case Renamed::UseDevice:
-    addData(DataClause::UseDevice, List);
+  case Renamed::Data:
+    addData(Found->second.Clause, List);
     break;
   }
   return true;

@@ -109,11 +109,9 @@ void Collector::walk(const Stmt *S, const FunctionDecl *Function,
       continue;
     if (const auto *Construct = dyn_cast<OpenACCConstructStmt>(S)) {
       Directive &D = record(Construct, S, Function, Parent);
-      for (const Stmt *Body : S->children())
-        if (isa<OpenACCAssociatedStmtConstruct>(S)) {
-          D.Body = Body;
-          walk(Body, Function, &D);
-        }
+      if (!isa<OpenACCWaitConstruct, OpenACCCacheConstruct>(S))
+        for (const Stmt *Body : S->children())
+          walk(D.Body = Body, Function, &D);
       continue;
     }
     if (const auto *Group = dyn_cast<DeclStmt>(S))

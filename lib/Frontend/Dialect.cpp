@@ -5,6 +5,7 @@
 //   loop reduction(-:s)       loop private(s)
 //   kernels reduction(+:s)    kernels copy(s)
 //   host_data use_device(x.p) data present(x.p)
+//   if (c) update self(a)     if (c) enter data copyin(a)
 //   cache(w)                  cache(w[0])
 //   copy(a[:])                copy(a[:0])
 
@@ -37,7 +38,7 @@ void relaxClangChecks(const Unit &U) {
                                                     : diag::Severity::Error;
   Set(Dialect, {diag::err_acc_loop_variable, diag::err_acc_loop_variable_type,
                 diag::err_acc_loop_terminating_condition,
-                diag::err_acc_loop_not_monotonic, diag::err_acc_update_as_body,
+                diag::err_acc_loop_not_monotonic,
                 diag::ext_acc_array_section_use_device_declare});
   // A loop hint that is truly out of place fails when the host code is built.
   Set(diag::Severity::Ignored, {diag::err_pragma_loop_precedes_nonloop,
@@ -68,7 +69,10 @@ private:
   void takeLevel(const WrittenClause &Clause);
   void rewriteTile(WrittenClause &Clause);
   void rewriteReduction(WrittenClause &Clause);
+  bool hasOnly(std::initializer_list<StringRef> Words) const;
+  void takeIfPresent();
   void rewriteHostData();
+  void rewriteUpdate();
   void rewriteCache(WrittenClause &Head);
   void completeBounds(Tokens &List, bool NeedsColon);
 
@@ -214,29 +218,59 @@ void Rewriter::rewriteReduction(WrittenClause &Clause) {
          {Renamed::Reduction, *Op});
 }
 
+/// A directive may go under another's name only if that hides no wrong clause.
+bool Rewriter::hasOnly(std::initializer_list<StringRef> Words) const {
+  return llvm::all_of(Written.Clauses, [&](const WrittenClause &Clause) {
+    return Clause.isOneOf(Words);
+  });
+}
+
+void Rewriter::takeIfPresent() {
+  llvm::erase_if(Written.Clauses, [&](const WrittenClause &Clause) {
+    bool Found = Clause.word() == "if_present" && !Clause.HasParentheses;
+    Known.IfPresent |= Found;
+    return Found;
+  });
+}
+
 void Rewriter::rewriteHostData() {
   const Token *Selector = nullptr;
-  for (const WrittenClause &Clause : Written.Clauses) {
-    if (!Clause.isOneOf({"use_device", "if"}) &&
-        (Clause.word() != "if_present" || Clause.HasParentheses))
-      return;
-    if (Clause.word() == "use_device")
-      for (const Token &Tok : Clause.Argument)
-        if (Tok.isOneOf(tok::period, tok::arrow, tok::l_square))
-          Selector = &Tok;
-  }
-  if (!Selector)
+  for (const WrittenClause &Clause : Written.Clauses)
+    for (const Token &Tok : Clause.Argument)
+      if (Clause.word() == "use_device" &&
+          Tok.isOneOf(tok::period, tok::arrow, tok::l_square))
+        Selector = &Tok;
+  if (!Selector || !hasOnly({"use_device", "if", "if_present"}))
     return;
   reportNonStandard(U, Selector->getLocation(),
                     "a member, element or subarray in 'use_device'");
   respell(Written.Head[0].Name, "data");
-  Known.IfPresent = Written.has({"if_present"});
-  llvm::erase_if(Written.Clauses, [](const WrittenClause &Clause) {
-    return Clause.word() == "if_present";
-  });
+  takeIfPresent();
   for (WrittenClause &Clause : Written.Clauses)
     if (Clause.word() == "use_device")
-      rename(Clause, "present", {Renamed::UseDevice});
+      rename(Clause, "present",
+             {.Meant = Renamed::Data, .Clause = DataClause::UseDevice});
+}
+
+void Rewriter::rewriteUpdate() {
+  // The log ends with this directive.
+  const TokenLog &Log = U.Tokens;
+  bool IsBody =
+      Log.size() > 1 && Log[Log.size() - 2].isOneOf(tok::r_paren, tok::kw_else,
+                                                    tok::kw_do, tok::colon);
+  if (!IsBody || !Written.has({"self", "host", "device"}) ||
+      !hasOnly({"self", "host", "device", "if", "if_present", "async", "wait"}))
+    return;
+  reportNonStandard(U, Result.MadeUp, "'update' as the body of a statement");
+  respell(Written.Head[0].Name, "enter");
+  Written.Head.push_back({madeUp("data")});
+  takeIfPresent();
+  for (WrittenClause &Clause : Written.Clauses)
+    if (Clause.isOneOf({"self", "host", "device"}))
+      rename(Clause, "copyin",
+             {.Meant = Renamed::Data,
+              .Clause = Clause.word() == "device" ? DataClause::UpdateDevice
+                                                  : DataClause::UpdateSelf});
 }
 
 void Rewriter::rewriteCache(WrittenClause &Head) {
@@ -280,10 +314,9 @@ void Rewriter::run() {
     rewriteCache(Written.Head[0]);
   if (Written.Kind == HostData)
     rewriteHostData();
-  if (Written.Kind == Data &&
-      llvm::all_of(Written.Clauses, [](const WrittenClause &Clause) {
-        return Clause.isOneOf({"if", "async", "wait"});
-      })) {
+  if (Written.Kind == Update)
+    rewriteUpdate();
+  if (Written.Kind == Data && hasOnly({"if", "async", "wait"})) {
     reportNonStandard(U, Result.MadeUp, "'data' without a data clause");
     carry(Carried::Nothing, zero(), Result.MadeUp);
   }

@@ -29,8 +29,9 @@ enum class Carried {
 
 /// A list of variables that travels under another clause's name.
 struct Renamed {
-  enum { Reduction, Private, FirstPrivate, UseDevice } Meant;
+  enum { Reduction, Private, FirstPrivate, Data } Meant;
   ReductionOp Op = ReductionOp::Add;
+  DataClause Clause = DataClause::Copy;
 };
 
 struct Reading {

@@ -7,6 +7,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -87,7 +88,7 @@ UnitReader::UnitReader(CompilerInstance &Compiler,
                        std::function<void(const Unit &)> Parsed)
     : PragmaHandler("acc"), Compiler(Compiler), Options(Options),
       Parsed(std::move(Parsed)), Log(Compiler.getPreprocessor()),
-      U{Compiler.getASTContext(), this->Options, Log},
+      U{Compiler.getASTContext(), this->Options, Log, DirectiveTable()},
       Note(Compiler.getSourceManager(), Read) {
   relaxClangChecks(U);
   Preprocessor &PP = Compiler.getPreprocessor();
