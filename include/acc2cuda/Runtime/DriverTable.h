@@ -48,6 +48,8 @@ enum class DeviceAttribute : int {
   ComputeCapabilityMinor = 76,
 };
 
+enum class Limit : int { StackSize = 0, MallocHeapSize = 2 };
+
 enum class FunctionAttribute : int { MaxThreadsPerBlock = 0 };
 
 /// MemoryType yields an unsigned: 1 for pinned host memory, 2 for device and
@@ -76,6 +78,7 @@ constexpr unsigned MemAttachGlobal = 1;
   X(ctxSetCurrent, cuCtxSetCurrent, (Context Ctx))                             \
   X(ctxGetCurrent, cuCtxGetCurrent, (Context *Out))                            \
   X(ctxSynchronize, cuCtxSynchronize, ())                                      \
+  X(ctxSetLimit, cuCtxSetLimit, (Limit Which, std::size_t Value))              \
   X(moduleLoadData, cuModuleLoadData, (Module *Out, const void *Image))        \
   X(moduleUnload, cuModuleUnload, (Module Mod))                                \
   X(moduleGetFunction, cuModuleGetFunction,                                    \

@@ -23,19 +23,20 @@ typedef struct acc2cuda_module {
   const char *source;
   const unsigned char *image;
   const unsigned char *linked_image;
-  void *state; /* the runtime's */
 } acc2cuda_module;
 
 typedef struct acc2cuda_kernel {
   acc2cuda_module *module;
   const char *name;
   int line;
-  void *state; /* the runtime's */
 } acc2cuda_kernel;
 
 void acc2cuda_register(acc2cuda_module *module);
 void acc2cuda_unregister(acc2cuda_module *module);
+/* Before the first directive: the devices are the emulator's, or there are
+ * none. */
 void acc2cuda_use_emulator(void);
+void acc2cuda_use_host(void);
 
 /* One for each executable or shared library, or none. */
 extern const unsigned char acc2cuda_linked_image[]
@@ -69,9 +70,9 @@ __attribute__((constructor(101))) static void acc2cuda_choose_emulator(void) {
 
 /* Once in each translated file that has device code, at file scope. */
 #define ACC2CUDA_MODULE(source)                                                \
-  static acc2cuda_module acc2cuda_this_module = {                              \
-      ACC2CUDA_ABI_VERSION, source, ACC2CUDA_OWN_IMAGE, acc2cuda_linked_image, \
-      0};                                                                      \
+  static acc2cuda_module acc2cuda_this_module = {ACC2CUDA_ABI_VERSION, source, \
+                                                 ACC2CUDA_OWN_IMAGE,           \
+                                                 acc2cuda_linked_image};       \
   __attribute__((constructor(101))) static void acc2cuda_add_module(void) {    \
     acc2cuda_register(&acc2cuda_this_module);                                  \
   }                                                                            \
@@ -81,6 +82,6 @@ __attribute__((constructor(101))) static void acc2cuda_choose_emulator(void) {
   typedef int acc2cuda_module_takes_a_semicolon
 
 #define ACC2CUDA_KERNEL(name, line)                                            \
-  static acc2cuda_kernel name = {&acc2cuda_this_module, #name, line, 0}
+  static acc2cuda_kernel name = {&acc2cuda_this_module, #name, line}
 
 #endif

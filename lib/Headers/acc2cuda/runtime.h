@@ -42,6 +42,9 @@ void acc2cuda_end(acc2cuda_region **region);
  * code, and the calls for data and queues below do nothing. */
 int acc2cuda_offloads(acc2cuda_region *region);
 
+/* -acc=multicore: how many threads the host version of a region uses. */
+int acc2cuda_cores(void);
+
 /* Queues: acc2cuda_async comes first, then the waits, then everything else. */
 
 #define ACC2CUDA_DEFAULT_QUEUE (-1) /* acc_async_noval */
@@ -108,6 +111,11 @@ void acc2cuda_update(acc2cuda_region *region);
 /* `use_device`. `action` is 0 or ACC2CUDA_IF_PRESENT. */
 void *acc2cuda_use_device(acc2cuda_region *region, unsigned action,
                           const char *name, acc2cuda_address host);
+
+/* Whether what kernels reach through `a` and through `b` is known to lie in
+ * different allocations. Comes after acc2cuda_enter. */
+int acc2cuda_separate(acc2cuda_region *region, acc2cuda_address a,
+                      acc2cuda_address b);
 
 /* Read and write a scalar where it lives: on the device if it is present, else
  * on the host. Both come after all that the region's queue does to it. */

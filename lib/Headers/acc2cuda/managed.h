@@ -1,0 +1,25 @@
+/* The heap of -gpu=managed, as the allocation functions that the link adds to
+ * a program call it. */
+#ifndef ACC2CUDA_MANAGED_H
+#define ACC2CUDA_MANAGED_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* False if the program runs on the host, where the C library's heap will do. */
+int acc2cuda_managed_available(void);
+/* `alignment` is a power of two. Null, with errno set, if there is no memory.
+ */
+void *acc2cuda_managed_allocate(size_t bytes, size_t alignment);
+/* These two take any block, and return 0 if it is not managed. */
+size_t acc2cuda_managed_size(const void *block);
+int acc2cuda_managed_free(void *block);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

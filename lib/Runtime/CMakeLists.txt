@@ -1,0 +1,38 @@
+# libacc2cuda, with the emulator inside, and the objects that a link may add.
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT TARGET Acc2CudaEmulator)
+  list(FILTER sources EXCLUDE REGEX UseEmulator)
+endif()
+add_library(Acc2CudaRuntime OBJECT ${sources})
+target_include_directories(Acc2CudaRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(Acc2CudaRuntime SYSTEM PUBLIC
+                           ${PROJECT_SOURCE_DIR}/lib/Headers)
+target_compile_options(Acc2CudaRuntime PRIVATE -O2 -fvisibility=hidden
+                       -fvisibility-inlines-hidden)
+
+add_library(acc2cuda_shared SHARED)
+add_library(acc2cuda_static STATIC)
+foreach(library acc2cuda_shared acc2cuda_static)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME acc2cuda)
+  target_link_libraries(${library} PRIVATE Acc2CudaRuntime
+                        $<TARGET_NAME_IF_EXISTS:Acc2CudaEmulator>)
+  add_dependencies(${library} Acc2CudaStartup)
+endforeach()
+# Devices outlive the plugin whose dlopen brought the library in.
+target_link_options(acc2cuda_shared PRIVATE
+                    LINKER:-z,defs,-z,nodelete,-Bsymbolic-functions)
+
+foreach(name emulate host managed)
+  add_library(Acc2CudaStartup-${name} OBJECT Startup/${name}.c)
+  target_include_directories(Acc2CudaStartup-${name} PRIVATE
+                             ${PROJECT_SOURCE_DIR}/lib/Headers)
+  target_compile_options(Acc2CudaStartup-${name} PRIVATE -O2 -fexceptions)
+  set(object ${PROJECT_BINARY_DIR}/lib/acc2cuda/${name}.o)
+  add_custom_command(OUTPUT ${object}
+    DEPENDS Acc2CudaStartup-${name} $<TARGET_OBJECTS:Acc2CudaStartup-${name}>
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:Acc2CudaStartup-${name}> ${object})
+  list(APPEND startup_objects ${object})
+endforeach()
+configure_file(Startup/managed.wrap ${PROJECT_BINARY_DIR}/lib/acc2cuda/ COPYONLY)
+add_custom_target(Acc2CudaStartup DEPENDS ${startup_objects})

@@ -1,0 +1,251 @@
+#include "DataActions.h"
+#include "Declare.h"
+#include "ManagedHeap.h"
+#include "Transfer.h"
+
+#include <algorithm>
+
+namespace acc2cuda::runtime {
+namespace {
+
+constexpr unsigned MayBePartial = ACC2CUDA_IMPLICIT | ACC2CUDA_INFERRED;
+
+[[noreturn]] void failAbsent(Work &W, const char *Name, HostRange Host) {
+  PresentTable &Table = W.State.Table;
+  fail(W.Where,
+       format("'%s' is %s on device %d: host %p-%p (%zu bytes)", Name,
+              Table.findOverlap(Host) ? "only partly present" : "not present",
+              W.Dev.Number, pointerTo(Host.Begin), pointerTo(Host.End),
+              Host.bytes()) +
+           Table.describe(Host));
+}
+
+/// Null if no byte of the piece is present.
+Mapping *findMapping(Work &W, const Piece &P) {
+  PresentTable &Table = W.State.Table;
+  Mapping *M = Table.findOverlap(P.Host);
+  if (M && M->Host.holds(P.Host))
+    return M;
+  if (P.Action & ACC2CUDA_INFERRED)
+    if (Mapping *Own = Table.findForPointer(P.Base);
+        Own && (Own->Host.overlaps(P.Host) || (!M && Own->Base == P.Base)))
+      return Own;
+  if (!M)
+    return nullptr;
+  // A kernel gets one address for the variable, so two parts will not do.
+  if (!(P.Action & (MayBePartial | ACC2CUDA_NO_CREATE)) ||
+      Table.findAllOverlaps(P.Host).size() > 1)
+    failAbsent(W, P.Name, P.Host);
+  return M;
+}
+
+bool needsDeviceCopy(const Piece &P) {
+  return !P.Host.empty() && !isManaged(P.Host.Begin);
+}
+
+/// Pieces that overlap share one mapping. So do sections of one array that
+/// touch, if they are sure to end together.
+void createMappings(Work &W, std::vector<Piece *> &Absent, Lifetime Kind) {
+  std::ranges::sort(Absent, [](const Piece *A, const Piece *B) {
+    return A->Host.Begin != B->Host.Begin ? A->Host.Begin < B->Host.Begin
+                                          : A->Host.End > B->Host.End;
+  });
+  for (auto First = Absent.begin(); First != Absent.end();) {
+    const Piece &Lead = **First;
+    HostRange Host = Lead.Host;
+    const auto Joins = [&](const Piece &P) {
+      return P.Host.Begin < Host.End ||
+             (Kind == Lifetime::Structured && P.Host.Begin == Host.End &&
+              P.Base == Lead.Base);
+    };
+    auto Last = First + 1;
+    for (; Last != Absent.end() && Joins(**Last); ++Last)
+      Host.End = std::max(Host.End, (*Last)->Host.End);
+    Mapping &M = addMapping(W, {.Host = Host,
+                                .Device = W.allocate(Host.bytes(), Lead.Name),
+                                .Base = Lead.Base,
+                                .Name = Lead.Name});
+    for (; First != Last; ++First) {
+      (*First)->Mapped = &M;
+      (*First)->Created = true;
+    }
+  }
+}
+
+void mapPieces(Work &W, Clauses &Data, Lifetime Kind) {
+  std::vector<Piece *> Absent;
+  std::vector<Piece *> Wanted;
+  for (Piece &P : Data.Pieces) {
+    if (!needsDeviceCopy(P))
+      continue;
+    P.Mapped = findMapping(W, P);
+    if (P.Mapped)
+      continue;
+    if (P.Action & (ACC2CUDA_PRESENT | ACC2CUDA_NO_CREATE))
+      Wanted.push_back(&P);
+    else if (!(P.Action & ACC2CUDA_INFERRED) ||
+             !W.isDeviceAccessible(P.Host.Begin))
+      Absent.push_back(&P);
+  }
+  if (!Absent.empty())
+    createMappings(W, Absent, Kind);
+  // Another clause may have just brought these.
+  for (Piece *P : Wanted) {
+    P->Mapped = findMapping(W, *P);
+    if (!P->Mapped && (P->Action & ACC2CUDA_PRESENT) &&
+        !W.isDeviceAccessible(P->Host.Begin))
+      failAbsent(W, P->Name, P->Host);
+  }
+}
+
+void fillPieces(Work &W, const Clauses &Data) {
+  for (const Piece &P : Data.Pieces)
+    if (P.Created && (P.Action & ACC2CUDA_ZERO) && !P.IsRowTable)
+      W.zero(P.Mapped->translate(P.Host.Begin), P.Host.bytes());
+  for (const Piece &P : Data.Pieces) {
+    const bool Copies = P.Created && (P.Action & ACC2CUDA_COPYIN);
+    if (P.Mapped && !P.IsRowTable &&
+        (Copies || (P.Action & ACC2CUDA_ALWAYS_IN)))
+      transfer(W, Data, P, *P.Mapped, Direction::ToDevice);
+  }
+}
+
+/// What a pointer to the piece is on the device, if anything.
+std::optional<DevicePtr> targetOf(Work &W, const Piece &P) {
+  if (P.Mapped)
+    return P.DeviceBase;
+  if (P.Base == 0 || isManaged(P.Host.Begin))
+    // The device may have set a pointer that the user never asked to attach.
+    return P.Action & ACC2CUDA_IMPLICIT ? std::nullopt
+                                        : std::optional<DevicePtr>(P.Base);
+  if (P.Host.empty()) {
+    PresentTable &Table = W.State.Table;
+    if (const Mapping *M = P.Host.Begin == P.Base ? Table.findForPointer(P.Base)
+                                                  : Table.findOverlap(P.Host))
+      return M->translate(P.Base);
+  }
+  return std::nullopt;
+}
+
+void attachPieces(Work &W, Clauses &Data) {
+  PointerUpdates Updates(W);
+  for (Piece &P : Data.Pieces)
+    if (P.Holder)
+      if (const std::optional<DevicePtr> Target = targetOf(W, P))
+        P.Attached = Updates.attach(P.Holder, *Target);
+  Updates.flush();
+}
+
+/// After the counters fell: copies out, and deletes what nothing refers to.
+void releasePieces(Work &W, const Clauses &Data) {
+  std::vector<Mapping *> Dead;
+  for (const Piece &P : Data.Pieces) {
+    if (!P.Mapped)
+      continue;
+    const bool Ends = P.Mapped->Structured == 0 && P.Mapped->Dynamic == 0;
+    const unsigned Copies = ACC2CUDA_ALWAYS_OUT | (Ends ? ACC2CUDA_COPYOUT : 0);
+    if ((P.Action & Copies) && !P.IsRowTable)
+      transfer(W, Data, P, *P.Mapped, Direction::ToHost);
+    if (Ends)
+      Dead.push_back(P.Mapped);
+  }
+  std::ranges::sort(Dead);
+  Dead.erase(std::unique(Dead.begin(), Dead.end()), Dead.end());
+  for (Mapping *M : Dead)
+    removeMapping(W, *M);
+}
+
+} // namespace
+
+void enterData(Work &W, Clauses &Data, Lifetime Kind) {
+  mapPieces(W, Data, Kind);
+  for (Piece &P : Data.Pieces)
+    if (P.Mapped) {
+      ++(Kind == Lifetime::Structured ? P.Mapped->Structured
+                                      : P.Mapped->Dynamic);
+      P.DeviceBase = P.Mapped->translate(P.Base);
+    }
+  fillPieces(W, Data);
+  attachPieces(W, Data);
+}
+
+void leaveData(Work &W, Clauses &Data) {
+  PointerUpdates Updates(W);
+  for (const Piece &P : Data.Pieces) {
+    if (P.Attached)
+      Updates.detach(P.Holder, /*Finalize=*/false);
+    if (P.Mapped)
+      --P.Mapped->Structured;
+  }
+  Updates.flush();
+  releasePieces(W, Data);
+}
+
+void exitData(Work &W, Clauses &Data) {
+  for (Piece &P : Data.Pieces)
+    if (needsDeviceCopy(P))
+      P.Mapped = findMapping(W, P);
+  PointerUpdates Updates(W);
+  for (const Piece &P : Data.Pieces)
+    if (P.Holder && (P.Mapped ? P.Mapped->Dynamic > 0 : !needsDeviceCopy(P)))
+      Updates.detach(P.Holder, P.Action & ACC2CUDA_FINALIZE);
+  Updates.flush();
+  for (const Piece &P : Data.Pieces) {
+    if (!P.Mapped)
+      continue;
+    // Only acc_unmap_data ends what acc_map_data began.
+    const std::uint64_t Least = P.Mapped->Owner == Mapping::Memory::Users;
+    std::uint64_t &Count = P.Mapped->Dynamic;
+    Count =
+        (P.Action & ACC2CUDA_FINALIZE) || Count <= Least ? Least : Count - 1;
+  }
+  releasePieces(W, Data);
+}
+
+void updateData(Work &W, const Clauses &Data) {
+  for (const Piece &P : Data.Pieces) {
+    if (P.IsRowTable || !needsDeviceCopy(P))
+      continue;
+    const Direction Way =
+        P.Action & ACC2CUDA_COPYOUT ? Direction::ToHost : Direction::ToDevice;
+    if (const Mapping *M = W.State.Table.findWhole(P.Host)) {
+      transfer(W, Data, P, *M, Way);
+      continue;
+    }
+    // Neighbours that were mapped one by one may hold it all between them.
+    const std::vector<Mapping *> Parts = W.State.Table.findAllOverlaps(P.Host);
+    HostPtr Covered = P.Host.Begin;
+    for (const Mapping *M : Parts)
+      if (M->Host.Begin <= Covered)
+        Covered = M->Host.End;
+    if (Covered >= P.Host.End)
+      for (const Mapping *M : Parts)
+        transfer(W, Data, P, *M, Way);
+    else if (!Parts.empty() || !((P.Action & ACC2CUDA_IF_PRESENT) ||
+                                 W.isDeviceAccessible(P.Host.Begin)))
+      failAbsent(W, P.Name, P.Host);
+  }
+}
+
+Mapping &requirePresent(Work &W, const char *Name, HostRange Host) {
+  Mapping *M = W.State.Table.findWhole(Host);
+  if (!M)
+    failAbsent(W, Name, Host);
+  return *M;
+}
+
+Mapping &addMapping(Work &W, Mapping New) {
+  New.Origin = W.Where.str();
+  Mapping &M = W.State.Table.insert(std::move(New));
+  followMapping(W, M, /*Present=*/true);
+  return M;
+}
+
+void removeMapping(Work &W, Mapping &Old) {
+  followMapping(W, Old, /*Present=*/false);
+  if (Old.Owner == Mapping::Memory::Pooled)
+    W.retire(Old.Device, Old.Name.c_str());
+  W.State.Table.erase(Old);
+}
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,138 @@
+#include "Device.h"
+#include "Settings.h"
+
+#include <algorithm>
+
+namespace acc2cuda::runtime {
+namespace {
+
+/// Programs that number a queue after a loop index share this many streams.
+constexpr QueueId MostQueues = 1024;
+constexpr std::size_t MostFreesPutOff = 64;
+
+} // namespace
+
+DeviceState::DeviceState(const Site &Where, int Number)
+    : Pool({.Acquire =
+                [this](std::size_t Bytes) {
+                  DevicePtr Slab = 0;
+                  const cuda::Result Outcome = driver().memAlloc(&Slab, Bytes);
+                  if (Outcome == cuda::Result::Success)
+                    return Slab;
+                  AllocationError = Outcome;
+                  return DevicePtr();
+                },
+            .Release = [](DevicePtr Slab) { driver().memFree(Slab); },
+            .Exact = driver().Emulated}) {
+  const Driver &D = driver();
+  const std::string Action = format("initialise device %d", Number);
+  const auto Check = [&](cuda::Result R) { check(R, Where, Action.c_str()); };
+  const auto Attribute = [&](cuda::DeviceAttribute Which) {
+    int Value = 0;
+    Check(D.deviceGetAttribute(&Value, Which, Handle));
+    return Value;
+  };
+  Check(D.deviceGet(&Handle, Number));
+  Check(D.primaryCtxRetain(&Context, Handle));
+  Check(D.ctxSetCurrent(Context));
+  if (const std::size_t Bytes = settings().StackSize)
+    check(D.ctxSetLimit(cuda::Limit::StackSize, Bytes), Where,
+          "set the stack size to NV_ACC_CUDA_STACKSIZE");
+  if (const std::size_t Bytes = settings().HeapSize)
+    check(D.ctxSetLimit(cuda::Limit::MallocHeapSize, Bytes), Where,
+          "set the heap size to NV_ACC_CUDA_HEAPSIZE");
+  Multiprocessors = Attribute(cuda::DeviceAttribute::MultiprocessorCount);
+  Architecture = 10 * Attribute(cuda::DeviceAttribute::ComputeCapabilityMajor) +
+                 Attribute(cuda::DeviceAttribute::ComputeCapabilityMinor);
+  std::size_t Free = 0;
+  Check(D.memGetInfo(&Free, &TotalBytes));
+}
+
+// The context outlives us if a CUDA library uses it too, so each resource is
+// given back by itself.
+DeviceState::~DeviceState() {
+  const Driver &D = driver();
+  const auto Destroy = [&](const Queue &Q) {
+    for (const cuda::Event Event : {Q.Fence, Q.Marker})
+      if (Event)
+        D.eventDestroy(Event);
+    if (Q.OwnStream)
+      D.streamDestroy(Q.OwnStream);
+  };
+  Destroy(Sync);
+  for (const auto &[Id, Q] : Queues)
+    Destroy(Q);
+  for (const auto &[Image, Module] : Modules)
+    D.moduleUnload(Module);
+  Pool.clear();
+  D.ctxSetCurrent(nullptr);
+  D.primaryCtxRelease(Handle);
+}
+
+Queue *DeviceState::findQueue(QueueId Id) {
+  if (Id == SyncQueue)
+    return &Sync;
+  const auto Found = Queues.find(Id % MostQueues);
+  return Found == Queues.end() ? nullptr : &Found->second;
+}
+
+Queue &DeviceState::queue(const Site &Where, QueueId Id) {
+  if (Queue *Known = findQueue(Id))
+    return *Known;
+  Queue &Q = Queues[Id % MostQueues];
+  Q.Id = Id;
+  check(driver().streamCreate(&Q.Stream, cuda::StreamDefault), Where,
+        "create a stream");
+  Q.OwnStream = Q.Stream;
+  return Q;
+}
+
+void DeviceState::advance(Queue &Q, std::uint64_t Steps) {
+  Q.Completed = std::max(Q.Completed, Steps);
+  if (Q.Retirees.empty())
+    return;
+  // With no pool, freeing waits for every queue, which would hide a program's
+  // missing wait for the others.
+  if (driver().Emulated && &Q != &Sync && Q.Retirees.size() < MostFreesPutOff &&
+      std::ranges::any_of(Queues, [&](const auto &Entry) {
+        const Queue &Other = Entry.second;
+        return &Other != &Q && Other.Completed < Other.Issued;
+      }))
+    return;
+  for (; !Q.Retirees.empty() && Q.Retirees.front().LastStep <= Q.Completed;
+       Q.Retirees.pop_front())
+    if (const DevicePtr Block = Q.Retirees.front().Block.Address)
+      Pool.free(Block);
+  if (Q.Retirees.empty())
+    Q.WeightSinceFence = 0;
+  // Libraries and other processes allocate from the same device.
+  Pool.trim(TotalBytes / 4);
+}
+
+std::size_t DeviceState::freeBytes(const Site &Where) const {
+  std::size_t Free = 0;
+  std::size_t Total = 0;
+  check(driver().memGetInfo(&Free, &Total), Where, "ask for the free memory");
+  Free += Pool.idleBytes();
+  const auto AddSpare = [&](const Queue &Q) {
+    Free += Pool.sizeOf(Q.Scratch.Address);
+    for (const Queue::Retired &R : Q.Retirees)
+      Free += Pool.sizeOf(R.Block.Address);
+  };
+  AddSpare(Sync);
+  for (const auto &[Id, Q] : Queues)
+    AddSpare(Q);
+  return Free;
+}
+
+void Device::shutdown(const Site &Where) {
+  const std::scoped_lock Lock(Mutex);
+  if (!State)
+    return;
+  check(driver().ctxSetCurrent(State->Context), Where, "select the device");
+  check(driver().ctxSynchronize(), Where, "finish the device's work");
+  State.reset();
+  ++Epoch;
+}
+
+} // namespace acc2cuda::runtime

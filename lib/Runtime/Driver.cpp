@@ -1,0 +1,94 @@
+#include "Driver.h"
+
+#include <atomic>
+#include <dlfcn.h>
+
+namespace acc2cuda::runtime {
+namespace {
+
+std::atomic<const cuda::DriverTable *> ChosenTable;
+std::atomic<bool> ChosenIsEmulated;
+std::atomic<bool> HostOnly;
+std::atomic<const Driver *> Started;
+
+/// Returns what went wrong, or nothing.
+std::string loadCudaLibrary(cuda::DriverTable &Table) {
+  void *Library = dlopen("libcuda.so.1", RTLD_NOW);
+  if (!Library)
+    return "libcuda.so.1 cannot be loaded";
+  const char *Missing = nullptr;
+  const auto Load = [&]<class F>(F &Member, const char *Symbol) {
+    Member = reinterpret_cast<F>(dlsym(Library, Symbol));
+    if (!Member)
+      Missing = Symbol;
+  };
+#define ACC2CUDA_LOAD(Member, Symbol, Parameters) Load(Table.Member, #Symbol);
+  ACC2CUDA_DRIVER_FUNCTIONS(ACC2CUDA_LOAD)
+#undef ACC2CUDA_LOAD
+  return Missing ? format("the NVIDIA driver is too old: it lacks %s", Missing)
+                 : "";
+}
+
+const Driver *startDriver() {
+  auto *D = new Driver();
+  cuda::DriverTable &Table = *D;
+  if (HostOnly) {
+    D->Absence = "the program was built for the host only";
+  } else if (const cuda::DriverTable *Chosen = ChosenTable) {
+    Table = *Chosen;
+    D->Emulated = ChosenIsEmulated;
+  } else {
+    D->Absence = loadCudaLibrary(Table);
+  }
+  if (D->Absence.empty()) {
+    cuda::Result Outcome = D->init(0);
+    if (Outcome == cuda::Result::Success)
+      Outcome = D->deviceGetCount(&D->DeviceCount);
+    if (Outcome != cuda::Result::Success)
+      D->Absence = D->describe(Outcome);
+    else if (D->DeviceCount == 0)
+      D->Absence = "the driver lists no device";
+  }
+  Started = D;
+  return D;
+}
+
+} // namespace
+
+std::string Driver::describe(cuda::Result Error) const {
+  const char *Text = nullptr;
+  getErrorString(Error, &Text);
+  return format("CUDA error %d: %s", int(Error), Text ? Text : "unknown");
+}
+
+std::string Driver::version() const {
+  int Version = 0;
+  driverGetVersion(&Version);
+  return format("%d.%d", Version / 1000, Version % 1000 / 10);
+}
+
+const Driver &driver() {
+  static const Driver *const Once = startDriver();
+  return *Once;
+}
+
+void chooseDriver(const cuda::DriverTable &Table, bool Emulated) {
+  if (const Driver *Running = Started;
+      Running && Emulated && !Running->Emulated)
+    fail({}, "code built with -gpu=emulate was loaded into a program that "
+             "already runs without the emulator; link the program with "
+             "-gpu=emulate too");
+  ChosenIsEmulated = Emulated;
+  ChosenTable = &Table;
+}
+
+void chooseNoDriver() { HostOnly = true; }
+
+bool choseNoDriver() { return HostOnly; }
+
+void failInDriver(cuda::Result Error, const Site &Where,
+                  const std::string &Action) {
+  fail(Where, "cannot " + Action + " (" + driver().describe(Error) + ")");
+}
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,67 @@
+// The one table of driver functions that the process uses.
+
+#ifndef ACC2CUDA_RUNTIME_DRIVER_H
+#define ACC2CUDA_RUNTIME_DRIVER_H
+
+#include "Report.h"
+#include "acc2cuda/Runtime/DriverTable.h"
+
+#include <cstdint>
+
+namespace acc2cuda::runtime {
+
+using cuda::DevicePtr;
+using HostPtr = std::uintptr_t;
+
+inline HostPtr hostPtr(const volatile void *Pointer) {
+  return reinterpret_cast<HostPtr>(Pointer);
+}
+
+inline void *pointerTo(std::uint64_t Address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are such
+  return reinterpret_cast<void *>(Address);
+}
+
+struct Driver : cuda::DriverTable {
+  int DeviceCount = 0;
+  /// Why there is no device, if there is none.
+  std::string Absence;
+  /// The emulator checks accesses against allocations, so each piece of data
+  /// gets an allocation of its own, of its exact size, and none is used again.
+  bool Emulated = false;
+
+  [[nodiscard]] std::string describe(cuda::Result Error) const;
+  /// `13.0`.
+  [[nodiscard]] std::string version() const;
+};
+
+/// Loads libcuda.so.1 on first use, unless one of the next two came before.
+const Driver &driver();
+void chooseDriver(const cuda::DriverTable &Table, bool Emulated);
+void chooseNoDriver();
+bool choseNoDriver();
+
+/// Puts the thread's current context back, for calls that visit other devices.
+class ContextKeeper {
+public:
+  ContextKeeper() { driver().ctxGetCurrent(&Before); }
+  ContextKeeper(const ContextKeeper &) = delete;
+  ContextKeeper &operator=(const ContextKeeper &) = delete;
+  ~ContextKeeper() { driver().ctxSetCurrent(Before); }
+
+private:
+  cuda::Context Before = nullptr;
+};
+
+[[noreturn]] void failInDriver(cuda::Result Error, const Site &Where,
+                               const std::string &Action);
+
+/// `Action` completes "cannot ...".
+inline void check(cuda::Result Outcome, const Site &Where, const char *Action) {
+  if (Outcome != cuda::Result::Success)
+    failInDriver(Outcome, Where, Action);
+}
+
+} // namespace acc2cuda::runtime
+
+#endif

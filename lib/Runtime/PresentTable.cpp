@@ -1,0 +1,107 @@
+#include "PresentTable.h"
+
+#include <utility>
+
+namespace acc2cuda::runtime {
+namespace {
+
+constexpr std::size_t MostMappingsShown = 10;
+
+bool holdsItsBase(const Mapping &M) { return M.Host.holds(rangeAt(M.Base, 1)); }
+
+std::string describeMapping(const Mapping &M) {
+  return format("\n  '%s' host %p-%p (%zu bytes) device %p structured=%lu "
+                "dynamic=%lu, mapped by %s",
+                M.Name.c_str(), pointerTo(M.Host.Begin), pointerTo(M.Host.End),
+                M.Host.bytes(), pointerTo(M.Device), M.Structured, M.Dynamic,
+                M.Origin.c_str());
+}
+
+std::string list(const std::vector<Mapping *> &Mappings) {
+  std::string Text;
+  for (std::size_t I = 0; I < Mappings.size() && I < MostMappingsShown; ++I)
+    Text += describeMapping(*Mappings[I]);
+  if (Mappings.size() > MostMappingsShown)
+    Text += format("\n  and %zu more", Mappings.size() - MostMappingsShown);
+  return Text;
+}
+
+} // namespace
+
+Mapping *PresentTable::findOverlap(HostRange Range) {
+  // The top six bits of a Fibonacci hash.
+  Mapping *&Cached = Recent[Range.Begin * 0x9e3779b97f4a7c15 >> 58];
+  if (Cached && Cached->Host.Begin <= Range.Begin &&
+      Range.Begin < Cached->Host.End)
+    return Cached;
+  const auto Found = ByEnd.upper_bound(Range.Begin);
+  if (Found == ByEnd.end())
+    return nullptr;
+  Mapping &M = Found->second;
+  if (M.Host.Begin <= Range.Begin)
+    return Cached = &M;
+  return M.Host.Begin < Range.End ? &M : nullptr;
+}
+
+Mapping *PresentTable::findWhole(HostRange Range) {
+  Mapping *M = findOverlap(Range);
+  return M && M->Host.holds(Range) ? M : nullptr;
+}
+
+std::vector<Mapping *> PresentTable::findAllOverlaps(HostRange Range) {
+  std::vector<Mapping *> All;
+  for (auto It = ByEnd.upper_bound(Range.Begin);
+       It != ByEnd.end() && It->second.Host.Begin < Range.End; ++It)
+    All.push_back(&It->second);
+  return All;
+}
+
+Mapping *PresentTable::findForPointer(HostPtr Pointer) {
+  Mapping *Holder = findOverlap(rangeAt(Pointer, 1));
+  if (Holder && Holder->Base == Pointer)
+    return Holder;
+  // The pointer of `a[1:n]` may point into a neighbour of the array.
+  const auto Made = ByBase.find(Pointer);
+  return Made != ByBase.end() ? Made->second : Holder;
+}
+
+const Mapping *PresentTable::findByDevice(DevicePtr Address) const {
+  for (const auto &[End, M] : ByEnd)
+    if (Address - M.Device < M.Host.bytes())
+      return &M;
+  return nullptr;
+}
+
+Mapping &PresentTable::insert(Mapping New) {
+  const HostPtr End = New.Host.End;
+  Mapping &M = ByEnd.emplace(End, std::move(New)).first->second;
+  if (!holdsItsBase(M))
+    ByBase.emplace(M.Base, &M);
+  return M;
+}
+
+void PresentTable::erase(Mapping &Old) {
+  Attachments.erase(Attachments.lower_bound(Old.Host.Begin),
+                    Attachments.lower_bound(Old.Host.End));
+  for (auto [It, End] = ByBase.equal_range(Old.Base); It != End; ++It)
+    if (It->second == &Old) {
+      ByBase.erase(It);
+      break;
+    }
+  Recent.fill(nullptr);
+  ByEnd.erase(ByEnd.find(Old.Host.End));
+}
+
+std::string PresentTable::describe(HostRange Range) {
+  const std::vector<Mapping *> Overlaps = findAllOverlaps(Range);
+  return Overlaps.empty() ? describeAll()
+                          : "\nmappings that overlap it:" + list(Overlaps);
+}
+
+std::string PresentTable::describeAll() {
+  if (ByEnd.empty())
+    return "\nnothing is present on the device";
+  return "\npresent on the device:" + list(findAllOverlaps({0, UINTPTR_MAX}));
+}
+
+} // namespace acc2cuda::runtime

@@ -1,0 +1,33 @@
+// Messages. A run-time error ends the program at once with status 1.
+
+#ifndef ACC2CUDA_RUNTIME_REPORT_H
+#define ACC2CUDA_RUNTIME_REPORT_H
+
+#include <string>
+
+namespace acc2cuda::runtime {
+
+/// The directive being carried out, or with no file the API routine.
+struct Site {
+  const char *File = nullptr;
+  const char *Function = nullptr;
+  int Line = 0;
+
+  /// `file.c:12`, or `acc_copyin`.
+  [[nodiscard]] std::string str() const;
+};
+
+[[gnu::format(printf, 1, 2)]] std::string format(const char *Format, ...);
+
+/// Writes to standard error in one piece, so that threads do not mix lines.
+void printLine(const std::string &Text);
+
+[[noreturn]] void fail(const Site &Where, const std::string &Message);
+
+/// One line of NV_ACC_NOTIFY.
+void notify(const char *Event, const Site &Where, int Device,
+            const std::string &Details);
+
+} // namespace acc2cuda::runtime
+
+#endif

@@ -1,0 +1,115 @@
+#include "Settings.h"
+#include "Report.h"
+
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+#include <initializer_list>
+#include <utility>
+
+namespace acc2cuda::runtime {
+namespace {
+
+struct Variable {
+  std::string Name;
+  /// Trimmed and in lower case; empty if it is not set.
+  std::string Value;
+
+  explicit Variable(std::string VariableName) : Name(std::move(VariableName)) {
+    if (const char *Text = std::getenv(Name.c_str()))
+      Value = Text;
+    constexpr const char *Blanks = " \t\r\n";
+    Value.erase(0, Value.find_first_not_of(Blanks));
+    Value.erase(Value.find_last_not_of(Blanks) + 1);
+    for (char &C : Value)
+      C = char(std::tolower(static_cast<unsigned char>(C)));
+  }
+
+  [[noreturn]] void refuse(const std::string &Expected) const {
+    fail({}, Name + " is '" + std::getenv(Name.c_str()) + "'; expected " +
+                 Expected);
+  }
+
+  /// 0 if it is not set.
+  [[nodiscard]] int number(int Least = 0) const {
+    if (Value.empty())
+      return 0;
+    const bool Hex = Value.starts_with("0x");
+    const char *End = Value.data() + Value.size();
+    int Number = 0;
+    const auto [Stop, Error] = std::from_chars(Value.data() + (Hex ? 2 : 0),
+                                               End, Number, Hex ? 16 : 10);
+    if (Error != std::errc() || Stop != End || Number < Least)
+      refuse(format("a whole number, %d or more", Least));
+    return Number;
+  }
+
+  /// 0 if it is not set.
+  [[nodiscard]] std::size_t size() const {
+    if (Value.empty())
+      return 0;
+    const char *End = Value.data() + Value.size();
+    unsigned Count = 0;
+    const auto [Stop, Error] = std::from_chars(Value.data(), End, Count);
+    std::string_view Unit(Stop, End);
+    if (Unit.ends_with('b'))
+      Unit.remove_suffix(1);
+    const std::size_t Prefix = std::string_view("kmg").find(Unit);
+    if (Error != std::errc() || Unit.size() > 1 ||
+        Prefix == std::string_view::npos)
+      refuse("a size such as 4096, 16K or 64MB");
+    return std::size_t(Count) << (Unit.empty() ? 0 : 10 * (Prefix + 1));
+  }
+
+  template <class T>
+  [[nodiscard]] std::optional<T>
+  choice(std::initializer_list<std::pair<const char *, T>> Choices) const {
+    if (Value.empty())
+      return std::nullopt;
+    std::string Words;
+    for (const auto &[Word, Meaning] : Choices) {
+      if (Value == Word)
+        return Meaning;
+      Words += (Words.empty() ? "one of " : ", ") + std::string(Word);
+    }
+    refuse(Words);
+  }
+};
+
+/// NVIDIA's compilers have used three prefixes; the first that is set wins.
+Variable vendorVariable(const std::string &Suffix) {
+  for (const char *Prefix : {"NV_ACC_", "NVCOMPILER_ACC_"})
+    if (Variable V(Prefix + Suffix); !V.Value.empty())
+      return V;
+  return Variable("PGI_ACC_" + Suffix);
+}
+
+} // namespace
+
+Settings readSettings() {
+  Settings S;
+  S.DeviceType = Variable("ACC_DEVICE_TYPE")
+                     .choice<acc_device_t>({{"nvidia", acc_device_nvidia},
+                                            {"not_host", acc_device_nvidia},
+                                            {"host", acc_device_host},
+                                            {"multicore", acc_device_host},
+                                            {"default", acc_device_default}})
+                     .value_or(acc_device_default);
+  S.DeviceNumber = Variable("ACC_DEVICE_NUM").number();
+  S.Cores = Variable("ACC_NUM_CORES").number(1);
+  S.Notify = vendorVariable("NOTIFY").number();
+  S.StackSize = vendorVariable("CUDA_STACKSIZE").size();
+  S.HeapSize = vendorVariable("CUDA_HEAPSIZE").size();
+  S.Time = vendorVariable("TIME").number() != 0;
+  S.Synchronous = S.Time || vendorVariable("SYNCHRONOUS").number() != 0;
+  S.Dump = Variable("ACC2CUDA_DUMP")
+               .choice<image::PartKind>({{"ptx", image::PartKind::Ptx},
+                                         {"cuda", image::PartKind::CudaText},
+                                         {"llvm", image::PartKind::LlvmText}});
+  if (!Variable("ACC_PROFLIB").Value.empty())
+    printLine("acc2cuda: warning: ACC_PROFLIB is ignored; this runtime has no "
+              "profiling interface");
+  return S;
+}
+
+} // namespace acc2cuda::runtime
