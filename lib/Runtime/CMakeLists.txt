@@ -34,5 +34,6 @@ foreach(name emulate host managed)
     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:Acc2CudaStartup-${name}> ${object})
   list(APPEND startup_objects ${object})
 endforeach()
-configure_file(Startup/managed.wrap ${PROJECT_BINARY_DIR}/lib/acc2cuda/ COPYONLY)
+configure_file(Startup/managed.wrap ${PROJECT_BINARY_DIR}/lib/acc2cuda/managed.wrap
+               COPYONLY)
 add_custom_target(Acc2CudaStartup DEPENDS ${startup_objects})
