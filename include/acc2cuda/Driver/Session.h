@@ -38,10 +38,22 @@ public:
   llvm::Expected<std::string> capture(llvm::StringRef Program,
                                       llvm::ArrayRef<std::string> Arguments);
 
+  /// Fails if writing \p Path would destroy one of the command's inputs.
+  llvm::Error checkNotAnInput(llvm::StringRef Path) const;
+
 private:
+  /// Returns what went wrong with the program, or nothing.
+  std::string execute(llvm::StringRef Program,
+                      llvm::ArrayRef<std::string> Arguments,
+                      std::optional<llvm::StringRef> Log);
+
   std::string Prefix;
   std::vector<std::string> Temporaries;
 };
+
+/// Makes an interrupt stop the program that is being run, so that it cannot
+/// write a file after we have removed it. Comes before LLVM's own handlers.
+void stopChildOnInterrupt();
 
 llvm::Error failure(const llvm::Twine &Message);
 /// A failure of which Clang or another tool has already told the user.
@@ -50,6 +62,8 @@ llvm::Error reportedFailure();
 void report(llvm::Error Failure);
 void warn(const llvm::Twine &Message);
 
+/// Whether \p Path is a device such as /dev/null, a pipe or a folder.
+bool isSpecialFile(llvm::StringRef Path);
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
 /// Writes all of \p Contents or leaves the file as it was. `-` is the standard
 /// output.

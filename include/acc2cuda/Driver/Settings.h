@@ -18,6 +18,9 @@ enum class Route { Clang, Nvcc, Emulator };
 /// A form of the translated file that `--emit` writes and `-keepgpu` keeps.
 enum class Stage { Cuda, Host, Llvm, Ptx, Cubin, Sass, Listing, Html, Json };
 
+/// What a command prints instead of compiling.
+enum class Question { Help, Version, IncludeFolder, CudaFolder };
+
 struct DeviceSettings {
   Route Compiler = Route::Clang;
   /// 75 for `cc75`. Empty asks for the oldest that the toolkit supports.
@@ -32,13 +35,13 @@ struct DeviceSettings {
   bool FlushToZero = false;
   bool PrintResources = false;
   bool Managed = false;
-  bool BoundsCheck = false;
   bool RaceCheck = false;
-  bool AutoCompare = false;
   bool Time = false;
   unsigned MaxRegisters = 0;
   /// A user's edited copy of the generated CUDA.
   std::string Replacement;
+  /// Those of the user's flags that change what the source means.
+  std::vector<std::string> LanguageFlags;
 };
 
 struct Settings {
@@ -46,6 +49,10 @@ struct Settings {
   bool OpenAcc = true;
   bool LinkAsCxx = false;
   TranslateOptions Translate;
+  bool TargetNamed = false;
+  /// Whether `restrict` is a keyword in C++; unset follows the dialect.
+  std::optional<bool> RestrictKeyword;
+  bool WarningsAreErrors = false;
   DeviceSettings Device;
 
   std::optional<Stage> Emit;
@@ -63,12 +70,20 @@ struct Settings {
   bool StaticRuntime = false;
 
   bool Verbose = false;
-  bool PrintHelp = false;
-  bool PrintVersion = false;
-  bool PrintIncludeFolder = false;
+  std::optional<Question> Query;
 
-  /// The rest of the command line, in Clang's spelling.
+  std::vector<std::string> Inputs;
+  std::string Output;
+  bool Links = false;
+  /// `-r`: the output is an object, which will be linked again.
+  bool PartialLink = false;
+  /// The rest of the command line but `-o`, in Clang's spelling.
   std::vector<std::string> ClangArguments;
+
+  bool offloads() const { return OpenAcc && Translate.Gpu; }
+  bool emulates() const {
+    return offloads() && Device.Compiler == Route::Emulator;
+  }
 };
 
 } // namespace acc2cuda

@@ -1,0 +1,372 @@
+#include "acc2cuda/Driver/CommandLine.h"
+
+#include "Suboptions.h"
+#include "acc2cuda/Driver/Session.h"
+#include "clang/Driver/Types.h"
+#include "clang/Options/Options.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using namespace llvm::opt;
+namespace clangs = clang::options;
+namespace types = clang::driver::types;
+
+namespace acc2cuda {
+namespace {
+
+enum OptionId : uint16_t {
+  OPT_INVALID = 0,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#include "Options.inc"
+#undef OPTTABLE_STR_TABLE_CODE
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+
+constexpr OptTable::Info Descriptions[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+struct OwnOptions : GenericOptTable {
+  OwnOptions()
+      : GenericOptTable(OptionStrTable, OptionPrefixesTable, Descriptions) {}
+};
+
+/// Clang's name for one of PGI's processors.
+std::string processorFlag(StringRef Name) {
+  Name.consume_back("-64");
+  return "-march=" + StringSwitch<std::string>(Name)
+                         .Cases({"px", "x64", "p7", "k8"}, "x86-64")
+                         .Case("host", "native")
+                         .Case("skylake", "skylake-avx512")
+                         .Case("icelake", "icelake-server")
+                         .Case("bulldozer", "bdver1")
+                         .Case("piledriver", "bdver2")
+                         .Case("zen", "znver1")
+                         .StartsWith("zen", ("znver" + Name.substr(3)).str())
+                         .Default(Name.str());
+}
+
+types::ID typeOfFile(StringRef Path) {
+  return types::lookupTypeForExtension(sys::path::extension(Path).substr(1));
+}
+
+/// The language of a kept host file, which names its source in `#line`.
+Expected<std::string> languageOfHostFile(StringRef Path) {
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  SmallVector<StringRef> Match;
+  const bool IsC =
+      Regex("^#(line)? [0-9]+ \"(.*)\"", Regex::Newline).match(*Text, &Match) &&
+      !types::isCXX(typeOfFile(Match[2]));
+  return IsC ? "c" : "c++";
+}
+
+class Parser {
+public:
+  Parser(Settings &Options, ArrayRef<const char *> Arguments)
+      : Options(Options), List(Arguments.begin(), Arguments.end()) {}
+
+  Error parse() {
+    while (Next < List.getNumInputArgStrings())
+      if (Error Failure = parseOne())
+        return Failure;
+    Options.Links = HasLinkerInput && !StopsEarly && !Options.Emit;
+    return Error::success();
+  }
+
+private:
+  Error parseOne();
+  Error applyOwn(const Arg &A);
+  void observe(const Arg &A);
+  Error addInput(StringRef Path);
+  Error addClangFlag(const char *Flag) {
+    return Parser(Options, Flag).parseOne();
+  }
+
+  Settings &Options;
+  const OwnOptions Own;
+  InputArgList List;
+  unsigned Next = 0;
+  StringRef Language = "none";
+  bool HasLinkerInput = false;
+  bool StopsEarly = false;
+};
+
+Error Parser::parseOne() {
+  const unsigned First = Next;
+  const StringRef Text = List.getArgString(First);
+  if (Text.empty()) {
+    ++Next;
+    return Error::success();
+  }
+  std::unique_ptr<Arg> A = Own.ParseOneArg(List, Next);
+  if (A && A->getOption().matches(OPT_INPUT))
+    return addInput(Text);
+  if (A && !A->getOption().matches(OPT_UNKNOWN))
+    return applyOwn(*A);
+  if (A) {
+    Next = First;
+    A = clang::getDriverOptTable().ParseOneArg(List, Next,
+                                               Visibility(clangs::ClangOption));
+  }
+  if (!A)
+    return failure("'" + Text + "' needs a value");
+
+  if (std::string Nearest; A->getOption().matches(clangs::OPT_UNKNOWN) &&
+                           Own.findNearest(Text, Nearest) <= 2)
+    return failure("unknown argument '" + Text + "'; did you mean '" + Nearest +
+                   "'?");
+  observe(*A);
+  if (!A->getOption().matches(clangs::OPT_o))
+    for (unsigned I = First; I < Next; ++I)
+      Options.ClangArguments.emplace_back(List.getArgString(I));
+  return Error::success();
+}
+
+Error Parser::addInput(StringRef Path) {
+  std::vector<std::string> &Out = Options.ClangArguments;
+  const types::ID Type =
+      Language == "none" ? typeOfFile(Path)
+                         : types::lookupTypeForTypeSpecifier(Language.data());
+  Options.Inputs.push_back(Path.str());
+  if (Type == types::TY_Fortran || Type == types::TY_PP_Fortran)
+    return failure("'" + Path + "' is Fortran; only C and C++ are supported");
+  if (Type == types::TY_CUDA) {
+    // A kept .cu is compiled with the host file of the same name.
+    const std::string Host = Path.drop_back(2).str() + "host";
+    for (unsigned I = 0; I < List.getNumInputArgStrings(); ++I)
+      if (List.getArgString(I) == Host)
+        return Error::success();
+    return failure("'" + Path +
+                   "' is CUDA; compile it with nvcc and link its object with "
+                   "-cuda, or name an edited copy with -gpu=use:");
+  }
+  HasLinkerInput |=
+      Type == types::TY_INVALID || !types::onlyPrecompileType(Type);
+  if (Language != "none" || !Path.ends_with(".acc.host")) {
+    Out.push_back(Path.str());
+    return Error::success();
+  }
+  Expected<std::string> Found = languageOfHostFile(Path);
+  if (!Found)
+    return Found.takeError();
+  Out.insert(Out.end(), {"-x", *Found, Path.str(), "-x", "none"});
+  return Error::success();
+}
+
+/// Notes those of Clang's flags that matter to us as well.
+void Parser::observe(const Arg &A) {
+  DeviceSettings &Device = Options.Device;
+  const Option &Flag = A.getOption();
+  HasLinkerInput |= Flag.matches(clangs::OPT_l);
+  StopsEarly |= Flag.matches(clangs::OPT_Action_Group) &&
+                !Flag.matches(clangs::OPT_emit_llvm);
+  if (Flag.matches(clangs::OPT_gN_Group) || Flag.matches(clangs::OPT_g_Flag))
+    Device.Debug = !Flag.matches(clangs::OPT_g0);
+  switch (Flag.getID()) {
+  case clangs::OPT_o:
+    Options.Output = A.getValue();
+    break;
+  case clangs::OPT_x:
+    Language = A.getValue();
+    break;
+  case clangs::OPT_M:
+  case clangs::OPT_MM:
+    StopsEarly = true;
+    break;
+  case clangs::OPT_v:
+    Options.Verbose = true;
+    break;
+  case clangs::OPT_r:
+    Options.PartialLink = true;
+    break;
+  case clangs::OPT_static:
+    Options.StaticRuntime = true;
+    break;
+  case clangs::OPT_fopenmp:
+  case clangs::OPT_fopenmp_EQ:
+    Options.OpenMp = true;
+    break;
+  case clangs::OPT_W_Joined:
+    Options.WarningsAreErrors |= A.containsValue("error");
+    break;
+  case clangs::OPT_ffp_contract:
+    Device.FusedMultiplyAdd = !A.containsValue("off");
+    break;
+  case clangs::OPT_fwrapv:
+  case clangs::OPT_fno_wrapv:
+  case clangs::OPT_fno_strict_overflow:
+  case clangs::OPT_fstrict_aliasing:
+  case clangs::OPT_fno_strict_aliasing:
+  case clangs::OPT_fsigned_char:
+  case clangs::OPT_funsigned_char:
+  case clangs::OPT_fshort_enums:
+    Device.LanguageFlags.push_back(A.getSpelling().str());
+    break;
+  default:
+    break;
+  }
+}
+
+Error Parser::applyOwn(const Arg &A) {
+  const Arg &Spelled = A.getAlias() ? *A.getAlias() : A;
+  auto Words = [&](SuboptionsOf Kind, StringRef Text) {
+    return applySuboptions(Options, Kind, Spelled.getSpelling(), Text);
+  };
+  switch (A.getOption().getID()) {
+  case OPT_acc:
+    Options.OpenAcc = true;
+    // PGI also takes `-acc strict` as two words.
+    if (Next < List.getNumInputArgStrings() &&
+        is_contained({"strict", "verystrict", "autopar", "noautopar"},
+                     StringRef(List.getArgString(Next))))
+      return Words(SuboptionsOf::Acc, List.getArgString(Next++));
+    break;
+  case OPT_acc_EQ:
+    Options.OpenAcc = true;
+    return Words(SuboptionsOf::Acc, A.getValue());
+  case OPT_noacc:
+    Options.OpenAcc = false;
+    break;
+  case OPT_gpu_EQ:
+    return Words(SuboptionsOf::Gpu, A.getValue());
+  case OPT_ta_EQ:
+    Options.OpenAcc = true;
+    return Words(SuboptionsOf::Target, A.getValue());
+  case OPT_keepgpu_EQ:
+    Options.KeepFolder = A.getValue();
+    [[fallthrough]];
+  case OPT_keepgpu:
+    Options.Keep = true;
+    break;
+  case OPT_emit_EQ:
+    return Words(SuboptionsOf::Emit, A.getValue());
+  case OPT_dump_opt_asm_EQ:
+    Options.LinkedListing = A.getValue();
+    if (Options.LinkedListing.empty())
+      return failure("'-dump-opt-asm=' needs the name of a file");
+    break;
+  case OPT_Minfo:
+  case OPT_Mneginfo:
+    Options.AccelRemarks = true;
+    break;
+  case OPT_Minfo_EQ:
+    return Words(SuboptionsOf::Info, A.getValue());
+  case OPT_cuda:
+    Options.CudaRuntime = true;
+    break;
+  case OPT_cuda_EQ:
+    Options.CudaRuntime = true;
+    return Words(SuboptionsOf::Gpu, A.getValue());
+  case OPT_cudalib:
+    Options.CudaRuntime = true;
+    return Words(SuboptionsOf::CudaLibraries,
+                 "cublas,cufft,curand,cusolver,cusparse");
+  case OPT_cudalib_EQ:
+    Options.CudaRuntime = true;
+    return Words(SuboptionsOf::CudaLibraries, A.getValue());
+  case OPT_cuda_path_EQ:
+    Options.CudaPath = A.getValue();
+    break;
+  case OPT_static_runtime:
+    Options.StaticRuntime = true;
+    break;
+  case OPT_mp:
+  case OPT_nomp:
+    Options.OpenMp = A.getOption().matches(OPT_mp);
+    break;
+  case OPT_mp_EQ:
+    Options.OpenMp = true;
+    if (A.containsValue("gpu"))
+      return failure("'-mp=gpu' is not supported; OpenMP runs on the host");
+    return Words(SuboptionsOf::OpenMp, A.getValue());
+  case OPT_Msafeptr:
+    Options.Translate.SafePointers = true;
+    break;
+  case OPT_tp_EQ:
+    Options.ClangArguments.push_back(processorFlag(A.getValue()));
+    break;
+  case OPT_restrict:
+  case OPT_no_restrict:
+    Options.RestrictKeyword = A.getOption().matches(OPT_restrict);
+    break;
+  case OPT_clang_flag:
+    return addClangFlag(A.getValue());
+  case OPT_help:
+    Options.Query = Question::Help;
+    break;
+  case OPT_version:
+    Options.Query = Question::Version;
+    break;
+  case OPT_print_include_dir:
+    Options.Query = Question::IncludeFolder;
+    break;
+  case OPT_print_cuda_dir:
+    Options.Query = Question::CudaFolder;
+    break;
+  default:
+    assert(A.getOption().matches(OPT_no_effect) && "a flag has no meaning");
+  }
+  return Error::success();
+}
+
+Error checkCombinations(const Settings &Options) {
+  const DeviceSettings &Device = Options.Device;
+  if (Device.RaceCheck && Device.Compiler != Route::Emulator)
+    return failure("-gpu=racecheck needs -gpu=emulate");
+  if (Options.Emit == Stage::Llvm && Device.Compiler == Route::Nvcc)
+    return failure("nvcc writes no LLVM IR; leave out -gpu=nollvm");
+  if (Options.Emit && !Options.OpenAcc)
+    return failure("--emit needs OpenACC; add -acc");
+  if (Options.Emit && !Options.Output.empty() && Options.Inputs.size() > 1)
+    return failure("--emit with -o takes one input file");
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Settings> parseCommandLine(StringRef Program,
+                                    ArrayRef<const char *> Arguments) {
+  Settings Options;
+  const StringRef Name = sys::path::filename(Program);
+  Options.LinkAsCxx = Name.contains("++");
+  Options.OpenAcc = !is_contained({"pgcc", "pgc++", "nvc", "nvc++"}, Name);
+
+  BumpPtrAllocator Storage;
+  StringSaver Saver(Storage);
+  SmallVector<const char *> All(Arguments);
+  if (const char *Added = std::getenv("ACC2CUDA_FLAGS"))
+    cl::TokenizeGNUCommandLine(Added, Saver, All);
+  if (Error Failure = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                          .expandResponseFiles(All))
+    return Failure;
+
+  if (Error Failure = Parser(Options, All).parse())
+    return Failure;
+  if (Error Failure = checkCombinations(Options))
+    return Failure;
+  return Options;
+}
+
+void printHelp(raw_ostream &Out) {
+  OwnOptions().printHelp(Out, "acc2cuda [options] file...",
+                         "OpenACC compiler for C and C++");
+  printSuboptionHelp(Out);
+  Out << "\nClang's flags (-c, -o, -O2, -g, -I, -D, -l...) work as usual.\n"
+         "ACC2CUDA_FLAGS in the environment is added to every command.\n";
+}
+
+} // namespace acc2cuda

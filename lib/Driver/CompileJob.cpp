@@ -1,0 +1,227 @@
+// One source file, from its text to an object:
+//
+//   source - translate -+- host text ---------------+- compile - object
+//                       +- CUDA text - device image -+
+
+#include "Jobs.h"
+
+#include "DeviceImage.h"
+#include "HostCompiler.h"
+#include "Replacement.h"
+#include "acc2cuda/Emit/Translate.h"
+#include "acc2cuda/Inspect/Remarks.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+using llvm::Error;
+
+namespace acc2cuda {
+namespace {
+
+class TranslateAction : public ASTFrontendAction {
+public:
+  explicit TranslateAction(const TranslateOptions &Options)
+      : Options(Options) {}
+
+  Translation Result;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return createTranslator(Compiler, Options, [this](Translation Translated) {
+      Result = std::move(Translated);
+    });
+  }
+
+  const TranslateOptions &Options;
+};
+
+/// A guess, which only decides whether to try translating or compiling first.
+bool seemsToHaveDirectives(StringRef Text) {
+  while (!(Text = Text.split("pragma").second).empty())
+    if (Text.ltrim().starts_with("acc"))
+      return true;
+  return false;
+}
+
+class CompileJob {
+public:
+  CompileJob(Session &S, const driver::Command &Job)
+      : S(S), Options(S.Options), Arguments(argumentsOf(Job)),
+        Type(Job.getInputInfos().front().getType()) {}
+
+  Error run();
+
+private:
+  /// The same arguments serve each pass over the file.
+  enum class Pass { AsItIs, Translate, HostText };
+  Expected<std::unique_ptr<CompilerInstance>> prepare(Pass Which);
+
+  Expected<Translation> translate();
+  Expected<Translation> readKeptFiles() const;
+  Error build(Translation &File, bool OnlyChecks);
+  std::string tag(const Translation &File) const;
+
+  Session &S;
+  const Settings &Options;
+  std::vector<std::string> Arguments;
+  driver::types::ID Type;
+  std::string Source;
+  /// Read once, since it may be a pipe.
+  std::optional<std::string> Text;
+};
+
+Expected<std::unique_ptr<CompilerInstance>> CompileJob::prepare(Pass Which) {
+  std::vector<std::string> Words = Arguments;
+  // OpenMP may be on only for the host text of -acc=multicore.
+  if (!Options.OpenMp && Which != Pass::HostText)
+    llvm::erase(Words, "-fopenmp");
+  else if (!Options.OpenMp)
+    Words.emplace_back("-U_OPENMP");
+  if (driver::types::isCXX(Type) &&
+      Options.RestrictKeyword.value_or(Options.Translate.Dialect !=
+                                       Strictness::Refuse))
+    Words.insert(Words.begin() + 1, "-Drestrict=__restrict__");
+
+  auto Compiler = createCompiler(Words);
+  if (!Compiler)
+    return Compiler;
+  // As a flag, this would warn that Clang cannot offload.
+  (*Compiler)->getLangOpts().OpenACC = Which == Pass::Translate;
+  if (Text) {
+    FrontendInputFile &Input = (*Compiler)->getFrontendOpts().Inputs.front();
+    Input = FrontendInputFile(Source, Input.getKind());
+    provideFile(**Compiler, Source, *Text);
+  }
+  // A precompiled header was made without OpenACC. CMake names its text too.
+  if (PreprocessorOptions &Macros = (*Compiler)->getPreprocessorOpts();
+      Which != Pass::AsItIs && !Macros.Includes.empty())
+    Macros.ImplicitPCHInclude.clear();
+  return Compiler;
+}
+
+Expected<Translation> CompileJob::translate() {
+  auto Compiler = prepare(Pass::Translate);
+  if (!Compiler)
+    return Compiler.takeError();
+  TranslateAction Action(Options.Translate);
+  if (Error Failure = runAction(**Compiler, Action))
+    return Failure;
+  if (!Action.Result.HasDirectives)
+    Action.Result.Host = Text.value_or("");
+  return std::move(Action.Result);
+}
+
+/// The source is a host file that the plugin or `-keepgpu` wrote.
+Expected<Translation> CompileJob::readKeptFiles() const {
+  Translation File{.HasDirectives = true, .Host = Text.value_or("")};
+  if (StringRef(File.Host).contains("ACC2CUDA_MODULE("))
+    if (Error Failure = readFile(StringRef(Source).drop_back(4).str() + "cu")
+                            .moveInto(File.Cuda.Text))
+      return Failure;
+  return File;
+}
+
+std::string CompileJob::tag(const Translation &File) const {
+  std::string Identity = Source + File.Host + File.Cuda.Text;
+  for (auto [Flag, Value] : llvm::zip(Arguments, llvm::drop_begin(Arguments)))
+    if (Flag == "-D" || Flag == "-I")
+      Identity += Value;
+  return llvm::utohexstr(llvm::xxh3_64bits(Identity), /*LowerCase=*/true);
+}
+
+Error CompileJob::build(Translation &File, bool OnlyChecks) {
+  if (!Options.Device.Replacement.empty() && !File.Cuda.Text.empty())
+    if (Error Failure = replaceCuda(File.Cuda, Options.Device.Replacement))
+      return Failure;
+  if (Options.AccelRemarks)
+    printRemarks(llvm::errs(), File.Remarks, RemarkLine::Group::Accel, Source);
+
+  StringRef Stem =
+      Source == "<stdin>" ? "stdin" : llvm::sys::path::stem(Source);
+  Stem.consume_back(".acc");
+  StageFiles Files(S, Stem);
+  const bool HasDeviceCode = !File.Cuda.Text.empty();
+  if (HasDeviceCode)
+    if (Error Failure = Files.offer(Stage::Cuda, File.Cuda.Text))
+      return Failure;
+  if (File.HasDirectives || Options.Emit == Stage::Host)
+    if (Error Failure = Files.offer(Stage::Host, File.Host))
+      return Failure;
+  if (Files.finished() || (OnlyChecks && !Options.Emit))
+    return Error::success();
+  if (Options.Emit && !HasDeviceCode) {
+    warn("'" + Source + "' has no device code");
+    return Files.offer(*Options.Emit, "");
+  }
+
+  Expected<std::string> Image =
+      HasDeviceCode ? buildImage(S, Source, tag(File), File, Files) : "";
+  if (!Image || Options.Emit)
+    return Image.takeError();
+
+  Text = std::move(File.Host);
+  auto Compiler = prepare(File.HasDirectives ? Pass::HostText : Pass::AsItIs);
+  if (!Compiler)
+    return Compiler.takeError();
+  // Translating has already given the warnings and the dependencies.
+  CompilerInstance &Host = **Compiler;
+  Host.getDiagnosticOpts().IgnoreWarnings = true;
+  Host.getDependencyOutputOpts() = {};
+  Host.getHeaderSearchOpts().Verbose = false;
+  if (HasDeviceCode)
+    embedImage(Host, "ACC2CUDA_IMAGE", *Image);
+  if (Options.emulates())
+    Host.getPreprocessorOpts().addMacroDef("ACC2CUDA_EMULATE");
+  return compileHost(Host);
+}
+
+Error CompileJob::run() {
+  auto Compiler = prepare(Pass::AsItIs);
+  if (!Compiler)
+    return Compiler.takeError();
+  const FrontendOptions &Frontend = (*Compiler)->getFrontendOpts();
+  const frontend::ActionKind Wanted = Frontend.ProgramAction;
+  const Language Kind = Frontend.Inputs.front().getKind().getLanguage();
+  if (!Options.OpenAcc || (Kind != Language::C && Kind != Language::CXX) ||
+      !llvm::is_contained({frontend::EmitObj, frontend::EmitAssembly,
+                           frontend::EmitBC, frontend::EmitLLVM,
+                           frontend::GeneratePCH, frontend::ParseSyntaxOnly},
+                          Wanted))
+    return compileHost(**Compiler);
+
+  const std::string Path = Frontend.Inputs.front().getFile().str();
+  Source = Path == "-" ? "<stdin>" : Path;
+  if (Error Failure = readFile(Path).moveInto(Text))
+    return Failure;
+  const bool IsKept = StringRef(Source).ends_with(".acc.host");
+  if (Wanted == frontend::GeneratePCH ||
+      (!IsKept && !Options.Emit && !seemsToHaveDirectives(Text.value_or("")))) {
+    // A precompiled header must record the file on disk, not our copy.
+    if (Wanted != frontend::GeneratePCH && !(Compiler = prepare(Pass::AsItIs)))
+      return Compiler.takeError();
+    Expected<bool> Done = compileUnlessDirectives(**Compiler);
+    if (!Done || *Done)
+      return Done.takeError();
+    if (Wanted == frontend::GeneratePCH)
+      return failure("cannot precompile '" + Source +
+                     "': it has OpenACC directives");
+  }
+  Expected<Translation> File = IsKept ? readKeptFiles() : translate();
+  if (!File)
+    return File.takeError();
+  return build(*File, Wanted == frontend::ParseSyntaxOnly);
+}
+
+} // namespace
+
+Error runCompileJob(Session &S, const driver::Command &Job) {
+  if (S.Options.Verbose)
+    Job.Print(llvm::errs(), "\n", /*Quote=*/false);
+  return CompileJob(S, Job).run();
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,220 @@
+#include "DeviceImage.h"
+
+#include "Routes.h"
+#include "Views.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace acc2cuda {
+
+using image::PartKind;
+
+static Expected<DeviceUnit> compileUnit(Session &S, Route Compiler,
+                                        StringRef Source, StringRef Path,
+                                        const CudaFile &Cuda) {
+  const DeviceSettings &Device = S.Options.Device;
+  DeviceUnit Unit{.Compiler = Compiler,
+                  .Source = Source.str(),
+                  .Debug = Device.Debug,
+                  .LineInfo = Device.LineInfo || Device.Debug,
+                  .RaceCheck = Device.RaceCheck,
+                  .Managed = Device.Managed};
+  if (Compiler != Route::Emulator)
+    if (Error Failure = requestedArchitectures(S).moveInto(Unit.Architectures))
+      return Failure;
+  if (Device.MaxRegisters)
+    Unit.AssemblerFlags.push_back("--maxrregcount=" +
+                                  std::to_string(Device.MaxRegisters));
+  if (!Device.FusedMultiplyAdd)
+    Unit.AssemblerFlags.emplace_back("--fmad=false");
+  Unit.Private.insert(Cuda.FileLocalVariables.begin(),
+                      Cuda.FileLocalVariables.end());
+  const auto Compile =
+      Compiler == Route::Nvcc ? compileWithNvcc : compileWithClang;
+  if (Error Failure = Compile(S, Path, Cuda, Unit))
+    return Failure;
+  return Unit;
+}
+
+/// The architectures that any unit names and that all of them can run on.
+static Expected<std::set<unsigned>>
+architecturesOf(Session &S, ArrayRef<DeviceUnit> Units) {
+  std::set<unsigned> Named;
+  unsigned Oldest = OldestArchitecture;
+  for (const DeviceUnit &Unit : Units) {
+    Named.insert(Unit.Architectures.begin(), Unit.Architectures.end());
+    Oldest = std::max(Oldest, Unit.oldestArchitecture());
+  }
+  if (Named.empty() && Units.size() > 1 && Units[0].Compiler == Route::Nvcc) {
+    // nvlink leaves no PTX to fall back on, so each generation needs its code.
+    Expected<std::set<unsigned>> All = supportedArchitectures(S);
+    if (!All)
+      return All.takeError();
+    copy_if(*All, std::inserter(Named, Named.end()),
+            [](unsigned Number) { return Number % 10 == 0; });
+  }
+  Named.erase(Named.begin(), Named.lower_bound(Oldest));
+  Named.insert(Oldest);
+  return Named;
+}
+
+static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<DeviceUnit> Units,
+                                      bool Viewed, StageFiles &Files) {
+  GpuRequest Request{.Units = Units,
+                     .WithLines = Viewed || S.Options.Device.LineInfo,
+                     .WithLlvm = Viewed || Files.wants(Stage::Llvm),
+                     .Relocatable =
+                         Units.size() == 1 && !Units[0].Needed.empty()};
+  for (const DeviceUnit &Unit : Units) {
+    Request.WithLines |= Unit.LineInfo;
+    Request.WithLlvm |= Unit.Debug;
+  }
+  if (Error Failure = architecturesOf(S, Units).moveInto(Request.Architectures))
+    return Failure;
+  const auto Lower = Units[0].Compiler == Route::Nvcc ? lowerPtx : lowerBitcode;
+  Expected<GpuCode> Code = Lower(S, Request, Files);
+  if (Code && !Code->Cubins.empty())
+    if (Error Failure =
+            Files.offer(Stage::Cubin, Code->Cubins.rbegin()->second))
+      return Failure;
+  return Code;
+}
+
+/// Adds what the runtime loads, in the order in which it is to try.
+static Error addCode(Session &S, ArrayRef<DeviceUnit> Units,
+                     const GpuCode &Code, ImageWriter &Image) {
+  if (Units[0].Compiler == Route::Emulator) {
+    Expected<std::string> Library = lowerForEmulator(S, Units);
+    if (!Library)
+      return Library.takeError();
+    Image.add(PartKind::Emulated, std::move(*Library));
+  } else {
+    for (const auto &[Architecture, Cubin] : reverse(Code.Cubins))
+      Image.add(PartKind::Cubin, Cubin, Architecture);
+  }
+  if (Code.PtxLoads && !Code.Cubins.empty())
+    Image.add(PartKind::Ptx, Code.Ptx, Code.Cubins.begin()->first);
+  Image.add(PartKind::LlvmText, Code.Llvm);
+  return Error::success();
+}
+
+Expected<std::string> buildImage(Session &S, StringRef Source, StringRef Tag,
+                                 const Translation &File, StageFiles &Files) {
+  const Settings &Options = S.Options;
+  const std::string Path = Options.Device.Replacement.empty()
+                               ? Files.path(Stage::Cuda)
+                               : Options.Device.Replacement;
+  const bool Viewed = Files.wantsViews() || Options.PerfRemarks;
+  // Beside the emulator, the GPU's code is made only for people to read.
+  const bool ForGpu = !Options.emulates() || Options.Emit ||
+                      ((Viewed || Files.wantsGpuCode()) && findToolkit(S));
+  DeviceUnit Unit;
+  GpuCode Code;
+  if (ForGpu) {
+    const Route Compiler =
+        Options.emulates() ? Route::Clang : Options.Device.Compiler;
+    if (Error Failure =
+            compileUnit(S, Compiler, Source, Path, File.Cuda).moveInto(Unit))
+      return Failure;
+    if (Unit.Needed.empty() || Viewed || Files.wantsGpuCode())
+      if (Error Failure = buildGpuCode(S, Unit, Viewed, Files).moveInto(Code))
+        return Failure;
+  }
+  if (Error Failure = showFile(S, Source, File, Code, Files))
+    return Failure;
+  if (Files.finished())
+    return "";
+  if (Options.emulates())
+    if (Error Failure = compileUnit(S, Route::Emulator, Source, Path, File.Cuda)
+                            .moveInto(Unit))
+      return Failure;
+
+  Unit.Tag = Tag;
+  ImageWriter Image;
+  Image.add(Unit);
+  if (Options.Device.Debug || Options.Keep)
+    Image.add(PartKind::CudaText, File.Cuda.Text);
+  std::string Undefined;
+  for (const auto &[Name, User] : Unit.Needed)
+    Undefined += demangle(Name) + '\n';
+  Image.add(PartKind::Undefined, Undefined);
+  if (Undefined.empty())
+    if (Error Failure = addCode(S, Unit, Code, Image))
+      return Failure;
+  return Image.write();
+}
+
+/// Whether the units share anything. Fails if one needs what none defines.
+static Expected<bool> needLink(ArrayRef<DeviceUnit> Units) {
+  bool Shared = false;
+  std::set<std::string> Defined;
+  for (const DeviceUnit &Unit : Units) {
+    Defined.insert(Unit.Functions.begin(), Unit.Functions.end());
+    // A variable that a header defines is one variable, as on the host.
+    for (const std::string &Name : Unit.Variables)
+      Shared |= !Defined.insert(Name).second;
+  }
+  Error Failures = Error::success();
+  for (const DeviceUnit &Unit : Units)
+    for (const auto &[Name, User] : Unit.Needed) {
+      Shared = true;
+      if (!Defined.contains(Name))
+        Failures = joinErrors(
+            std::move(Failures),
+            failure(formatv("undefined reference to '{0}' in device code, from "
+                            "'{1}' in {2}; its definition needs '#pragma acc "
+                            "routine', or 'declare' if it is a variable",
+                            demangle(Name), demangle(User), Unit.Source)));
+    }
+  if (Failures)
+    return Failures;
+  return Shared;
+}
+
+Expected<std::string> linkImages(Session &S, StringRef Output,
+                                 ArrayRef<DeviceUnit> Units) {
+  const Settings &Options = S.Options;
+  Expected<bool> Needed = needLink(Units);
+  if (!Needed)
+    return Needed.takeError();
+  const bool Listed = !Options.LinkedListing.empty();
+  // The kept files of a lone source already show the program's code.
+  const bool Kept =
+      Options.Keep && !Units.empty() &&
+      (Units.size() > 1 || !is_contained(Options.Inputs, Units[0].Source));
+  if (!*Needed && !Listed && !Kept)
+    return "";
+  for (const DeviceUnit &Unit : Units)
+    if (Unit.Compiler != Units[0].Compiler)
+      return failure(formatv("cannot link the device code of {0} and {1}: they "
+                             "differ in -gpu=emulate or -gpu=nollvm",
+                             Units[0].Source, Unit.Source));
+
+  GpuCode Code;
+  StageFiles Files(S, sys::path::filename(Output).str() + ".linked");
+  const bool Emulated = !Units.empty() && Units[0].Compiler == Route::Emulator;
+  if (!Units.empty() && (!Emulated || Listed || (Kept && findToolkit(S))))
+    if (Error Failure =
+            buildGpuCode(S, Units, Listed || Kept, Files).moveInto(Code))
+      return Failure;
+  if (Listed)
+    if (Error Failure = showProgram(S, Code))
+      return Failure;
+  if (Units.size() <= 1 || (!*Needed && Emulated))
+    return "";
+
+  ImageWriter Image;
+  std::string Members;
+  for (const DeviceUnit &Unit : Units)
+    Members += Unit.Tag + '\n';
+  Image.add(PartKind::Members, Members);
+  if (Error Failure = addCode(S, Units, Code, Image))
+    return Failure;
+  return Image.write();
+}
+
+} // namespace acc2cuda

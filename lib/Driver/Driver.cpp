@@ -1,0 +1,163 @@
+// Clang's driver plans the jobs, as it would for any C program. We run them.
+
+#include "acc2cuda/Driver/Driver.h"
+
+#include "Configuration.h"
+#include "HostCompiler.h"
+#include "Jobs.h"
+#include "Toolkit.h"
+#include "acc2cuda/Driver/CommandLine.h"
+#include "clang/Basic/Stack.h"
+#include "clang/Driver/Tool.h"
+#include "clang/Options/Options.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+using clang::driver::Command;
+using clang::driver::Compilation;
+
+namespace acc2cuda {
+
+static Expected<std::vector<std::string>> clangArguments(const Session &S) {
+  const Settings &Options = S.Options;
+  std::vector<std::string> Words = lenienceFlags(Options);
+  if (Options.LinkAsCxx)
+    Words.emplace_back("--driver-mode=g++");
+  if (Options.OpenAcc)
+    Words.emplace_back("-D_OPENACC=202506");
+  if (Options.OpenMp || (Options.OpenAcc && Options.Translate.Multicore))
+    Words.emplace_back("-fopenmp");
+  append_range(Words, Options.ClangArguments);
+  append_values(Words, "-isystem", S.includeFolder());
+  if (Options.CudaRuntime) {
+    Expected<std::string> Folder = cudaIncludeFolder(S);
+    if (!Folder)
+      return Folder.takeError();
+    append_values(Words, "-isystem", *Folder);
+  }
+  if (Options.Emit)
+    Words.emplace_back("-fsyntax-only");
+  else if (!Options.Output.empty())
+    append_values(Words, "-o", Options.Output);
+  if (Options.Links && !Options.PartialLink) {
+    Expected<std::vector<std::string>> Flags = linkFlags(S);
+    if (!Flags)
+      return Flags.takeError();
+    append_range(Words, *Flags);
+  }
+  return Words;
+}
+
+static Error runJob(Session &S, const Command &Job) {
+  if (Job.getCreator().isLinkJob())
+    return runLinkJob(S, Job);
+  const std::vector<std::string> Arguments = argumentsOf(Job);
+  if (!Arguments.empty() && Arguments.front() == "-cc1")
+    return runCompileJob(S, Job);
+  return S.run(Job.getExecutable(), Arguments);
+}
+
+/// Goes on after a failure, with the jobs that do not need its output.
+static Error runJobs(Session &S, Compilation &Jobs) {
+  for (const Command &Job : Jobs.getJobs())
+    for (const std::string &Output : Job.getOutputFilenames())
+      if (Error Failure = S.checkNotAnInput(Output))
+        return Failure;
+  for (const char *Path : Jobs.getTempFiles())
+    sys::RemoveFileOnSignal(Path);
+
+  std::set<std::string> Missing;
+  bool Failed = false;
+  for (const Command &Job : Jobs.getJobs()) {
+    const std::vector<std::string> &Outputs = Job.getOutputFilenames();
+    if (any_of(Job.getInputInfos(), [&](const clang::driver::InputInfo &Input) {
+          return Input.isFilename() && Missing.contains(Input.getFilename());
+        })) {
+      Missing.insert(Outputs.begin(), Outputs.end());
+      continue;
+    }
+    for (const std::string &Output : Outputs)
+      if (!is_contained(Jobs.getTempFiles(), Output) && Output != "-")
+        sys::RemoveFileOnSignal(Output);
+    if (Error Failure = runJob(S, Job)) {
+      report(std::move(Failure));
+      Failed = true;
+      Missing.insert(Outputs.begin(), Outputs.end());
+      Jobs.CleanupFileMap(Jobs.getResultFiles(),
+                          cast<clang::driver::JobAction>(&Job.getSource()));
+    }
+    for (const std::string &Output : Outputs)
+      if (!is_contained(Jobs.getTempFiles(), Output))
+        sys::DontRemoveFileOnSignal(Output);
+  }
+  return Failed ? reportedFailure() : Error::success();
+}
+
+static Error answer(const Session &S, Question Asked) {
+  switch (Asked) {
+  case Question::Help:
+    printHelp(outs());
+    break;
+  case Question::Version:
+    outs() << "acc2cuda " ACC2CUDA_VERSION "\n";
+    return ClangCommand({"--version"}, /*InputsExist=*/true).execute();
+  case Question::IncludeFolder:
+    outs() << S.includeFolder() << '\n';
+    break;
+  case Question::CudaFolder:
+    if (Error Failure = toolkitFile(S, "bin/ptxas").takeError())
+      return Failure;
+    outs() << findToolkit(S).value_or("") << '\n';
+    break;
+  }
+  return Error::success();
+}
+
+static Error run(ArrayRef<const char *> Arguments) {
+  Expected<Settings> Options =
+      parseCommandLine(Arguments.front(), Arguments.drop_front());
+  if (!Options)
+    return Options.takeError();
+  Session S(*Options, sys::fs::getMainExecutable(Arguments.front(), nullptr));
+  if (Options->Query)
+    return answer(S, *Options->Query);
+
+  Expected<std::vector<std::string>> Words = clangArguments(S);
+  if (!Words)
+    return Words.takeError();
+  ClangCommand Clang(*Words, /*InputsExist=*/true);
+  if (Clang.failed())
+    return reportedFailure();
+  Compilation &Jobs = Clang.compilation();
+  if (Jobs.getArgs().hasArg(clang::options::OPT__HASH_HASH_HASH))
+    return Clang.execute();
+  return runJobs(S, Jobs);
+}
+
+int runCommand(int Count, const char **Arguments) {
+  clang::noteBottomOfStack();
+  stopChildOnInterrupt();
+  const InitLLVM Llvm(Count, Arguments);
+  setBugReportMsg("acc2cuda crashed. Please report this, with the source file "
+                  "and the lines below.\n");
+  install_fatal_error_handler([](void *, const char *Cause, bool) {
+    report(failure(Cause));
+    sys::RunInterruptHandlers();
+    std::_Exit(EXIT_FAILURE);
+  });
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  InitializeAllAsmPrinters();
+  InitializeAllAsmParsers();
+
+  Error Failure = run(ArrayRef(Arguments, Count));
+  const bool Failed = bool(Failure);
+  report(std::move(Failure));
+  return Failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+} // namespace acc2cuda

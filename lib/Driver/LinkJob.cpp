@@ -1,0 +1,125 @@
+// The linker runs first, so that it decides which archive members are used. The
+// images of those it took are then read from its output, and only if they need
+// one another is there a device link and a second run of the linker.
+
+#include "Jobs.h"
+
+#include "DeviceImage.h"
+#include "HostCompiler.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace acc2cuda {
+
+static Expected<std::vector<std::string>> managedArguments(const Session &S) {
+  if (S.Options.StaticRuntime)
+    return failure("managed memory needs the shared runtime library");
+  const std::string Base = S.libraryFolder() + "/acc2cuda/managed";
+  return std::vector{Base + ".o", "@" + Base + ".wrap"};
+}
+
+Expected<std::vector<std::string>> linkFlags(const Session &S) {
+  const Settings &Options = S.Options;
+  const std::string Libraries = S.libraryFolder();
+  std::vector<std::string> ForLinker;
+  if (Options.offloads() && Options.Device.Managed)
+    if (Error Failure = managedArguments(S).moveInto(ForLinker))
+      return Failure;
+  if (Options.emulates())
+    ForLinker.push_back(Libraries + "/acc2cuda/emulate.o");
+  // It is not for a library to keep the whole program off the GPU.
+  if (Options.OpenAcc && !Options.Translate.Gpu &&
+      !is_contained(Options.ClangArguments, "-shared"))
+    ForLinker.push_back(Libraries + "/acc2cuda/host.o");
+  if (Options.Device.Time)
+    ForLinker.push_back(Libraries + "/acc2cuda/time.o");
+
+  // A program that makes no use of these does not come to depend on them.
+  append_values(ForLinker, "--push-state", "--as-needed");
+  if (Options.StaticRuntime)
+    append_values(ForLinker, Libraries + "/libacc2cuda.a", "-lstdc++");
+  else
+    append_values(ForLinker, "-Bdynamic", Libraries + "/libacc2cuda.so",
+                  "-rpath", Libraries);
+  if (Options.CudaRuntime) {
+    Expected<std::string> Folder = cudaLibraryFolder(S);
+    if (!Folder)
+      return Folder.takeError();
+    append_values(ForLinker, "-L" + *Folder, "-rpath", *Folder);
+    for (const std::string &Name : Options.CudaLibraries)
+      ForLinker.push_back("-l" + Name);
+    append_values(ForLinker, "-lcudart", "-lstdc++");
+  }
+  // NVIDIA's compilers link libm unasked.
+  append_values(ForLinker, "-lm", "--pop-state");
+
+  std::vector<std::string> Flags;
+  for (const std::string &Argument : ForLinker)
+    append_values(Flags, "-Xlinker", Argument);
+  return Flags;
+}
+
+static Error runLinker(Session &S, StringRef Linker,
+                       ArrayRef<std::string> Arguments) {
+  if (sys::commandLineFitsWithinSystemLimits(Linker,
+                                             SmallVector<StringRef>(Arguments)))
+    return S.run(Linker, Arguments);
+  std::string List;
+  raw_string_ostream Out(List);
+  for (const std::string &Argument : Arguments) {
+    sys::printArg(Out, Argument, /*Quote=*/true);
+    Out << '\n';
+  }
+  Expected<std::string> File = S.temporary("txt", List);
+  if (!File)
+    return File.takeError();
+  return S.run(Linker, "@" + *File);
+}
+
+/// An object that defines the linked image.
+static Expected<std::string> wrapImage(Session &S, StringRef Image) {
+  Expected<std::string> Object = S.temporary("o");
+  if (!Object)
+    return Object;
+  auto Compiler =
+      createCompiler({"-cc1", "-emit-obj", "-w", "-pic-level", "2", "-xc",
+                      S.includeFolder() + "/acc2cuda/module.h", "-o", *Object});
+  if (!Compiler)
+    return Compiler.takeError();
+  embedImage(**Compiler, "ACC2CUDA_LINKED_IMAGE", Image);
+  if (Error Failure = compileHost(**Compiler))
+    return Failure;
+  return Object;
+}
+
+Error runLinkJob(Session &S, const clang::driver::Command &Job) {
+  std::vector<std::string> Arguments = argumentsOf(Job);
+  if (Error Failure = runLinker(S, Job.getExecutable(), Arguments))
+    return Failure;
+  const std::string &Output = Job.getOutputFilenames().front();
+  if (S.Options.PartialLink || !sys::fs::is_regular_file(Output))
+    return Error::success();
+
+  Expected<std::vector<DeviceUnit>> Units = readUnits(Output);
+  if (!Units)
+    return Units.takeError();
+  Expected<std::string> Image = linkImages(S, Output, *Units);
+  if (!Image)
+    return Image.takeError();
+  std::vector<std::string> Added;
+  if (!(S.Options.offloads() && S.Options.Device.Managed) &&
+      any_of(*Units, [](const DeviceUnit &Unit) { return Unit.Managed; }))
+    if (Error Failure = managedArguments(S).moveInto(Added))
+      return Failure;
+  if (!Image->empty())
+    if (Error Failure = wrapImage(S, *Image).moveInto(Added.emplace_back()))
+      return Failure;
+  if (Added.empty())
+    return Error::success();
+  Arguments.insert(find(Arguments, "--push-state"), Added.begin(), Added.end());
+  return runLinker(S, Job.getExecutable(), Arguments);
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,110 @@
+// Our own flags and those of PGI and NVHPC. Any other goes to Clang.
+
+include "llvm/Option/OptParser.td"
+
+class F<string name> : Flag<["-", "--"], name>;
+class J<string name> : Joined<["-", "--"], name>;
+class S<string name> : Separate<["-", "--"], name>;
+
+def acc : F<"acc">, HelpText<"Turn OpenACC on, which it is by default">;
+def : F<"fopenacc">, Alias<acc>;
+def acc_EQ : J<"acc=">, MetaVarName<"<list>">,
+  HelpText<"Targets and dialect; see below">;
+def : Joined<["-"], "target=">, Alias<acc_EQ>;
+def noacc : F<"noacc">, HelpText<"Ignore OpenACC directives">;
+def : F<"fno-openacc">, Alias<noacc>;
+def gpu_EQ : J<"gpu=">, MetaVarName<"<list>">,
+  HelpText<"How device code is built; see below">;
+def ta_EQ : J<"ta=">, MetaVarName<"<list>">,
+  HelpText<"PGI's spelling of -acc= and -gpu= together">;
+def : S<"ta">, Alias<ta_EQ>;
+
+def keepgpu : F<"keepgpu">,
+  HelpText<"Keep every stage beside the output, as file.acc.cu and so on">;
+def keepgpu_EQ : J<"keepgpu=">, MetaVarName<"<folder>">,
+  HelpText<"Keep them in <folder>">;
+def emit_EQ : Joined<["--"], "emit=">, MetaVarName<"<stage>">,
+  HelpText<"Write cuda, host, llvm, ptx, sass, listing, html or json and stop">;
+def dump_opt_asm_EQ : J<"dump-opt-asm=">, MetaVarName<"<file>">,
+  HelpText<"When linking, write the listing of the final device code">;
+def Minfo : F<"Minfo">;
+def Minfo_EQ : J<"Minfo=">, MetaVarName<"<list>">,
+  HelpText<"Say what became of each region (accel), give advice (perf), or all">;
+def Mneginfo : F<"Mneginfo">;
+def : J<"Mneginfo=">, Alias<Minfo_EQ>;
+
+def cuda : F<"cuda">, HelpText<"Use CUDA's headers and link its runtime">;
+def : F<"Mcuda">, Alias<cuda>;
+def cuda_EQ : J<"Mcuda=">;
+def cudalib : F<"cudalib">;
+def : F<"Mcudalib">, Alias<cudalib>;
+def cudalib_EQ : J<"cudalib=">, MetaVarName<"<list>">,
+  HelpText<"Also link cublas, cufft, curand, cusolver, cusparse...">;
+def : J<"Mcudalib=">, Alias<cudalib_EQ>;
+def cuda_path_EQ : Joined<["--"], "cuda-path=">, MetaVarName<"<folder>">,
+  HelpText<"The CUDA toolkit to use">;
+def static_runtime : F<"static-acc2cuda">,
+  HelpText<"Link the OpenACC runtime statically">;
+def : F<"static-nvidia">, Alias<static_runtime>;
+def : F<"Bstatic_pgi">, Alias<static_runtime>;
+
+def mp : F<"mp">, HelpText<"Turn OpenMP on for host code">;
+def mp_EQ : J<"mp=">;
+def nomp : F<"nomp">;
+def Msafeptr : F<"Msafeptr">,
+  HelpText<"Assume that different pointers reach different memory">;
+def : J<"Msafeptr=">, Alias<Msafeptr>;
+def tp_EQ : J<"tp=">, MetaVarName<"<cpu>">, HelpText<"The host's processor">;
+def : S<"tp">, Alias<tp_EQ>;
+def restrict : F<"restrict">;
+def no_restrict : Flag<["--"], "no_restrict">,
+  HelpText<"Let C++ use `restrict` as a name">;
+
+def help : Flag<["--", "-"], "help">, HelpText<"Print this text">;
+def version : Flag<["--"], "version">, HelpText<"Print the version">;
+def : Flag<["-"], "V">, Alias<version>;
+def print_include_dir : Flag<["--", "-"], "print-include-dir">,
+  HelpText<"Print the folder that nvcc needs to compile a kept .cu">;
+def print_cuda_dir : Flag<["--", "-"], "print-cuda-dir">,
+  HelpText<"Print the folder of the CUDA toolkit in use">;
+
+// Flags that have a counterpart in Clang.
+def clang_flag : J<"for-clang=">;
+class Means<string name, string flag> : F<name>, Alias<clang_flag>,
+                                        AliasArgs<[flag]>;
+foreach name = ["fast", "fastsse", "O4", "O5"] in
+  def : Means<name, "-O3">;
+foreach year = ["89", "99", "11", "17", "18"] in
+  def : Means<"c" # year, "-std=gnu" # year>;
+foreach year = ["03", "11", "14", "17", "20", "23"] in
+  def : Means<"c++" # year, "-std=gnu++" # year>;
+foreach name = ["Kieee", "Mnofma"] in
+  def : Means<name, "-ffp-contract=off">;
+foreach name = ["Kpic", "KPIC"] in
+  def : Means<name, "-fPIC">;
+def : Means<"gopt", "-g">;
+def : Means<"Mframe", "-fno-omit-frame-pointer">;
+def : Means<"Muchar", "-funsigned-char">;
+def : Means<"Mschar", "-fsigned-char">;
+def : Means<"Mnobuiltin", "-fno-builtin">;
+def : Means<"Minform=severe", "-w">;
+def : Means<"pgc++libs", "-lstdc++">;
+def : Means<"c++libs", "-lstdc++">;
+
+// Flags that tune NVIDIA's own optimiser, or name its own libraries.
+def no_effect : OptionGroup<"no effect">;
+foreach name = ["Mautoinline", "Mcache_align", "Mdaz", "Mflushz", "Mfma",
+                "Mfpapprox", "Mfprelaxed", "Minform", "Minline", "Mipa",
+                "Mlarge_arrays", "Mllvm", "Mlre", "Mm128", "Mnoautoinline",
+                "Mnodaz", "Mnoflushz", "Mnofprelaxed", "Mnoframe", "Mnoinline",
+                "Mnoipa", "Mnollvm", "Mnoprefetch", "Mnounroll", "Mnovect",
+                "Mpre", "Mprefetch", "Mpreprocess", "Mprof", "Msmart",
+                "Munroll", "Mvect", "alias"] in {
+  def : F<name>, Group<no_effect>;
+  def : J<name # "=">, Group<no_effect>;
+}
+foreach name = ["Knoieee", "acclibs", "display_error_number", "gpu", "lpgacc",
+                "traceback"] in
+  def : F<name>, Group<no_effect>;
+def : S<"diag_suppress">, Group<no_effect>;
+def : J<"diag_suppress=">, Group<no_effect>;

@@ -1,0 +1,64 @@
+// The ways from CUDA text to code that runs. Each compiles a file into a unit,
+// and later turns one unit, or several that call each other, into code.
+
+#ifndef ACC2CUDA_LIB_DRIVER_ROUTES_H
+#define ACC2CUDA_LIB_DRIVER_ROUTES_H
+
+#include "DeviceUnit.h"
+#include "StageFiles.h"
+#include "acc2cuda/Emit/Translation.h"
+
+namespace acc2cuda {
+
+struct GpuCode {
+  /// Filled only if it is to be kept or shown.
+  std::string Llvm;
+  std::string Ptx;
+  /// False for files linked by nvlink, whose PTX stays in pieces.
+  bool PtxLoads = true;
+  std::map<unsigned, std::string> Cubins;
+  /// What `ptxas -v` said.
+  std::string Resources;
+};
+
+/// What to make of some units.
+struct GpuRequest {
+  llvm::ArrayRef<DeviceUnit> Units;
+  /// Never empty. The PTX is for the first.
+  std::set<unsigned> Architectures;
+  bool WithLines = false;
+  bool WithLlvm = false;
+  /// Some symbol is left for a later link.
+  bool Relocatable = false;
+};
+
+// These two fill in the unit's code and symbols. \p Path names the CUDA file.
+llvm::Error compileWithClang(Session &S, llvm::StringRef Path,
+                             const CudaFile &Cuda, DeviceUnit &Unit);
+llvm::Error compileWithNvcc(Session &S, llvm::StringRef Path,
+                            const CudaFile &Cuda, DeviceUnit &Unit);
+
+llvm::Expected<GpuCode> lowerBitcode(Session &S, const GpuRequest &Request,
+                                     StageFiles &Files);
+llvm::Expected<GpuCode> lowerPtx(Session &S, const GpuRequest &Request,
+                                 StageFiles &Files);
+llvm::Expected<std::string> lowerForEmulator(Session &S,
+                                             llvm::ArrayRef<DeviceUnit> Units);
+
+/// Runs ptxas, and adds what it says to \p Resources.
+llvm::Expected<std::string> assemble(Session &S, const GpuRequest &Request,
+                                     llvm::StringRef Ptx, unsigned Architecture,
+                                     std::string &Resources);
+/// Offers the PTX of \p Code and, unless that was all, assembles it.
+llvm::Expected<GpuCode> assembleAll(Session &S, const GpuRequest &Request,
+                                    GpuCode Code, StageFiles &Files);
+
+/// \p Path as ptxas can read it in a string: it knows no escapes.
+std::string ptxString(llvm::StringRef Path);
+
+/// The user's line for a line of the CUDA file, or else the nearest before it.
+const SourceLine *sourceOf(const CudaFile &Cuda, unsigned Line);
+
+} // namespace acc2cuda
+
+#endif
