@@ -1,19 +1,25 @@
-// -gpu=emulate: the IR of the default route, compiled for the CPU.
+// `-gpu=emulate`: the module that Clang made for a GPU, compiled for the CPU.
 
 #ifndef ACC2CUDA_DRIVER_EMULATORROUTE_H
 #define ACC2CUDA_DRIVER_EMULATORROUTE_H
 
-#include "acc2cuda/Driver/Backend.h"
+#include "acc2cuda/Driver/Session.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
 
 namespace acc2cuda {
 
 struct EmulatorOptions {
+  /// Keeps the debug information, and variables where a debugger finds them.
   bool Debug = false;
   bool RaceCheck = false;
 };
 
-/// The bytes that the emulator loads. \p Device comes straight from Clang's
-/// front end, with the user's lines, and is used up.
+/// The bytes of an image::PartKind::Emulated part. \p Device is not optimised,
+/// is not linked with libdevice, and has the user's lines in its debug
+/// locations. It is of no use afterwards.
 llvm::Expected<std::string> buildEmulatorImage(Session &S, llvm::Module &Device,
                                                const EmulatorOptions &Options);
 

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #ifdef __NVCC__
+#include <acc2cuda/device/promotions.cuh>
 #include <assert.h>
 #include <math.h>
 #include <stdio.h>

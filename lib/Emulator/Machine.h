@@ -1,0 +1,55 @@
+// The emulated devices, and the objects for which the driver gave out handles.
+
+#ifndef ACC2CUDA_LIB_EMULATOR_MACHINE_H
+#define ACC2CUDA_LIB_EMULATOR_MACHINE_H
+
+#include "Context.h"
+
+namespace acc2cuda::emulator {
+
+/// Owns objects of one kind, and tells a valid handle from a stale one.
+template <class Object, class Handle> class Handles {
+public:
+  Handle add(Object New) {
+    auto Owned = std::make_unique<Object>(std::move(New));
+    const auto Key = reinterpret_cast<Handle>(Owned.get());
+    Live.emplace(Key, std::move(Owned));
+    return Key;
+  }
+  Object *find(Handle Key) const {
+    const auto Found = Live.find(Key);
+    return Found == Live.end() ? nullptr : Found->second.get();
+  }
+  bool remove(Handle Key) { return Live.erase(Key); }
+  template <class Predicate> void removeIf(Predicate Unwanted) {
+    std::erase_if(Live, [&](auto &Entry) { return Unwanted(*Entry.second); });
+  }
+
+private:
+  std::unordered_map<Handle, std::unique_ptr<Object>> Live;
+};
+
+struct Machine {
+  /// Few, so that grids which fill the device stay small.
+  static constexpr int Multiprocessors = 2;
+  static constexpr int ThreadsPerMultiprocessor = 1024;
+
+  /// Reads the environment.
+  Machine();
+
+  Context *context(cuda::Device Which);
+  Context *context(cuda::Context Handle);
+  /// Destroys all that a context holds.
+  void reset(Context &Old);
+
+  std::deque<Context> Contexts;
+  Memory Space;
+  Handles<Stream, cuda::Stream> Streams;
+  Handles<Event, cuda::Event> Events;
+  Handles<LoadedModule, cuda::Module> Modules;
+  Handles<Function, cuda::Function> Functions;
+};
+
+} // namespace acc2cuda::emulator
+
+#endif

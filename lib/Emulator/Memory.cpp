@@ -1,0 +1,200 @@
+#include "Memory.h"
+#include "Report.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <sys/mman.h>
+
+namespace acc2cuda::emulator {
+
+namespace {
+constexpr std::uint64_t Alignment = 256, PageBytes = 4096;
+/// What the driver sets aside for `malloc` in kernels.
+constexpr std::uint64_t HeapBytes = 8 << 20;
+constexpr std::size_t FreedRegionsRemembered = 1024;
+} // namespace
+
+static std::uint64_t roundUp(std::uint64_t Value, std::uint64_t Step) {
+  return (Value + Step - 1) / Step * Step;
+}
+
+/// The unused space on each side of an allocation, in which overruns land.
+static std::uint64_t margin(std::uint64_t Bytes) {
+  return roundUp(std::min<std::uint64_t>(Bytes, 1 << 20), Alignment);
+}
+
+std::string Region::describe() const {
+  const std::string Size = " of " + bytes(Bytes);
+  switch (Kind) {
+  case RegionKind::Allocation:
+    return "a device allocation" + Size;
+  case RegionKind::Managed:
+    return "a managed allocation" + Size;
+  case RegionKind::Heap:
+    return "a block from malloc" + Size;
+  case RegionKind::Variable:
+    return "the variable '" + std::string(Name) + "'" + Size;
+  case RegionKind::Constant:
+    return "the constant '" + std::string(Name) + "'" + Size;
+  case RegionKind::Shared:
+    return "the shared variable '" + std::string(Name) + "'" + Size;
+  case RegionKind::Function:
+    break;
+  }
+  return "the function '" + std::string(Name) + "'";
+}
+
+Memory::Memory(int Devices, std::uint64_t BytesPerDevice)
+    : Capacity(BytesPerDevice), Used(Devices),
+      ArenaBytes(roundUp(Devices * Capacity, PageBytes) + (32ULL << 30)) {
+  void *Open = mmap(nullptr, ArenaBytes, PROT_READ | PROT_WRITE,
+                    MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  // With an old size of zero, mremap maps the same pages again.
+  void *Closed =
+      Open == MAP_FAILED ? Open : mremap(Open, 0, ArenaBytes, MREMAP_MAYMOVE);
+  if (Closed == MAP_FAILED || mprotect(Closed, ArenaBytes, PROT_NONE) != 0)
+    giveUp(std::string("cannot reserve addresses for device memory: ") +
+           std::strerror(errno));
+  madvise(Open, ArenaBytes, MADV_DONTDUMP);
+  madvise(Closed, ArenaBytes, MADV_DONTDUMP);
+  Backing = static_cast<char *>(Open);
+  Cursor = ArenaStart = reinterpret_cast<std::uintptr_t>(Closed);
+}
+
+std::uintptr_t Memory::findRoom(std::uint64_t Bytes) {
+  const std::uint64_t Needed = roundUp(Bytes, Alignment) + 2 * margin(Bytes);
+  const std::uintptr_t ArenaEnd = ArenaStart + ArenaBytes;
+  for (std::uintptr_t From : {Cursor, ArenaStart}) {
+    for (auto Next = Regions.lower_bound(From);
+         Next != Regions.end() && Next->first < std::min(From + Needed, ArenaEnd);
+         ++Next)
+      From = roundUp(Next->first + Next->second.Bytes, Alignment);
+    if (From + Needed <= ArenaEnd) {
+      Cursor = From + Needed;
+      return From + margin(Bytes);
+    }
+  }
+  return 0;
+}
+
+std::uintptr_t Memory::allocate(RegionKind Kind, int Device,
+                                std::uint64_t Bytes) {
+  Region New{0, Bytes, Kind, Device};
+  if (Kind == RegionKind::Managed) {
+    // Like the real thing, it is limited only by the host's memory.
+    void *Block = nullptr;
+    if (Bytes + Alignment < Bytes ||
+        posix_memalign(&Block, Alignment, Bytes + Alignment) != 0)
+      return 0;
+    New.Start = reinterpret_cast<std::uintptr_t>(Block);
+  } else {
+    const bool FromHeap = Kind == RegionKind::Heap;
+    std::uint64_t &Taken = FromHeap ? Used[Device].Heap : Used[Device].Allocated;
+    if (Bytes > (FromHeap ? HeapBytes : Capacity) - Taken)
+      return 0;
+    New.Start = findRoom(Bytes);
+    if (!New.Start)
+      return 0;
+    New.Shift = reinterpret_cast<std::uintptr_t>(Backing) - ArenaStart;
+    Taken += Bytes;
+  }
+  const std::uintptr_t Start = New.Start;
+  std::memset(New.data(Start), Poison, Bytes);
+  Regions.emplace(Start, std::move(New));
+  return Start;
+}
+
+void Memory::add(const Variable &V, int Device) {
+  constexpr RegionKind Kinds[] = {RegionKind::Variable, RegionKind::Constant,
+                                  RegionKind::Shared, RegionKind::Function};
+  const auto Start = reinterpret_cast<std::uintptr_t>(V.Address);
+  if (V.Bytes)
+    Regions.emplace(Start, Region{Start, V.Bytes, Kinds[std::size_t(V.Kind)],
+                                  Device, 0, V.Name});
+}
+
+/// Gives the system back the pages that no other allocation shares.
+void Memory::releasePages(const Region &Old) {
+  std::uintptr_t First = Old.Start / PageBytes * PageBytes;
+  std::uintptr_t End = roundUp(Old.Start + Old.Bytes, PageBytes);
+  const auto Self = Regions.find(Old.Start);
+  if (Self != Regions.begin()) {
+    const Region &Before = std::prev(Self)->second;
+    First = std::max(First, roundUp(Before.Start + Before.Bytes, PageBytes));
+  }
+  if (std::next(Self) != Regions.end())
+    End = std::min(End, std::next(Self)->first / PageBytes * PageBytes);
+  if (First < End)
+    madvise(Old.data(First), End - First, MADV_REMOVE);
+}
+
+void Memory::remove(Region &Old) {
+  if (Old.Kind == RegionKind::Managed) {
+    std::free(Old.data(Old.Start));
+  } else if (isDeviceAddress(Old.Start)) {
+    Usage &Of = Used[Old.Device];
+    (Old.Kind == RegionKind::Heap ? Of.Heap : Of.Allocated) -= Old.Bytes;
+    releasePages(Old);
+    RecentlyFreed.push_front({Old.Start, Old.Bytes, Old.Kind, Old.Device});
+    if (RecentlyFreed.size() > FreedRegionsRemembered)
+      RecentlyFreed.pop_back();
+  }
+  const std::uintptr_t Start = Old.Start;
+  Regions.erase(Start);
+}
+
+void Memory::reset(int Device) {
+  for (auto Next = Regions.begin(); Next != Regions.end();) {
+    Region &R = (Next++)->second;
+    if (R.Device == Device)
+      remove(R);
+  }
+}
+
+Region *Memory::find(std::uintptr_t Address) {
+  const auto After = Regions.upper_bound(Address);
+  if (After == Regions.begin())
+    return nullptr;
+  Region &R = std::prev(After)->second;
+  return R.holds(Address, 1) ? &R : nullptr;
+}
+
+std::string Memory::explain(std::uintptr_t Address, int Device) const {
+  const std::string At = "at " + hex(Address);
+  for (const Region &Freed : RecentlyFreed)
+    if (Freed.holds(Address, 1))
+      return At + " is in " + Freed.describe() + " that has been freed";
+
+  // Host data lies right beside managed memory and variables, so only a near
+  // miss of these is an overrun.
+  std::uint64_t Closest = isDeviceAddress(Address) ? ArenaBytes : 16;
+  const Region *Nearest = nullptr;
+  for (const auto &[Start, R] : Regions) {
+    const std::uint64_t Distance = R.holds(Address, 1) ? 0
+                                   : Address < Start
+                                       ? Start - Address
+                                       : Address - (Start + R.Bytes) + 1;
+    if (Distance < Closest) {
+      Closest = Distance;
+      Nearest = &R;
+    }
+  }
+  if (Nearest && Closest == 0 && !Nearest->isOn(Device))
+    return At + " is in the memory of device " +
+           std::to_string(Nearest->Device) + ", not of device " +
+           std::to_string(Device);
+  if (Nearest)
+    return describeMiss(Address, Nearest->Start, Nearest->Bytes) +
+           Nearest->describe();
+  if (isDeviceAddress(Address))
+    return At + " is in no device allocation";
+  if (Address < PageBytes)
+    return At + " goes through a null pointer";
+  if (Address >> 48 == Poison * 0x101U)
+    return At + " goes through a pointer that was never set";
+  return At + " is in host memory, which a kernel cannot reach";
+}
+
+} // namespace acc2cuda::emulator

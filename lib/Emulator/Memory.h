@@ -1,0 +1,101 @@
+// All memory that kernels may touch besides their stacks, on all devices.
+//
+// Allocations lie in one file that is mapped twice. The addresses handed out
+// are in the mapping that forbids all access, so that host code faults on them
+// as it would beside a GPU, while a debugger can still read them.
+
+#ifndef ACC2CUDA_LIB_EMULATOR_MEMORY_H
+#define ACC2CUDA_LIB_EMULATOR_MEMORY_H
+
+#include "History.h"
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace acc2cuda::emulator {
+
+enum class RegionKind {
+  Allocation,
+  Managed,
+  /// From `malloc` in a kernel.
+  Heap,
+  Variable,
+  Constant,
+  Shared,
+  Function,
+};
+
+struct Region {
+  std::uintptr_t Start;
+  std::uint64_t Bytes;
+  RegionKind Kind;
+  int Device;
+  /// From an address to where its byte really is.
+  std::uintptr_t Shift = 0;
+  /// Of a variable.
+  const char *Name = nullptr;
+  History Accesses;
+
+  [[nodiscard]] bool holds(std::uintptr_t Address, std::uint64_t Count) const {
+    return Count <= Bytes && Address - Start <= Bytes - Count;
+  }
+  [[nodiscard]] bool isOn(int Which) const {
+    return Device == Which || Kind == RegionKind::Managed;
+  }
+  [[nodiscard]] char *data(std::uintptr_t Address) const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): device addresses are integers
+    return reinterpret_cast<char *>(Address + Shift);
+  }
+  /// `a device allocation of 12 bytes`.
+  [[nodiscard]] std::string describe() const;
+};
+
+class Memory {
+public:
+  Memory(int Devices, std::uint64_t BytesPerDevice);
+
+  /// Poisoned memory, or 0 if the device has not that much.
+  std::uintptr_t allocate(RegionKind Kind, int Device, std::uint64_t Bytes);
+  /// Makes a variable of a loaded module legal.
+  void add(const Variable &V, int Device);
+  void remove(Region &Old);
+  /// Frees all that was allocated on a device.
+  void reset(int Device);
+
+  /// The region that holds this byte, or null.
+  Region *find(std::uintptr_t Address);
+  /// Why no region holds an access to \p Address: `at 0x10 is a host address`.
+  [[nodiscard]] std::string explain(std::uintptr_t Address, int Device) const;
+  [[nodiscard]] bool isDeviceAddress(std::uintptr_t Address) const {
+    return Address - ArenaStart < ArenaBytes;
+  }
+
+  [[nodiscard]] std::uint64_t capacity() const { return Capacity; }
+  [[nodiscard]] std::uint64_t available(int Device) const {
+    return Capacity - Used[Device].Allocated;
+  }
+
+private:
+  struct Usage {
+    std::uint64_t Allocated = 0, Heap = 0;
+  };
+
+  std::uintptr_t findRoom(std::uint64_t Bytes);
+  void releasePages(const Region &Old);
+
+  std::uint64_t Capacity;
+  std::vector<Usage> Used;
+  std::uint64_t ArenaBytes;
+  std::uintptr_t ArenaStart;
+  char *Backing;
+  /// Allocation moves on through the arena, so a freed address stays illegal.
+  std::uintptr_t Cursor;
+  std::map<std::uintptr_t, Region> Regions;
+  std::deque<Region> RecentlyFreed;
+};
+
+} // namespace acc2cuda::emulator
+
+#endif
