@@ -60,9 +60,9 @@ Value *CallLowering::barrier(Value *Predicate) {
 Value *CallLowering::warp(WarpOperation Operation) {
   SmallVector<Value *> Operands{At.getInt32(std::uint32_t(Operation))};
   for (unsigned N = 0; N < 4; ++N)
-    Operands.push_back(N < Call.arg_size()
-                           ? At.CreateZExtOrBitCast(argument(N), At.getInt32Ty())
-                           : At.getInt32(0));
+    Operands.push_back(N < Call.arg_size() ? At.CreateZExtOrBitCast(
+                                                 argument(N), At.getInt32Ty())
+                                           : At.getInt32(0));
   return Program.call(At, ACC2CUDA_HOOK(Warp), At.getInt32Ty(), Operands);
 }
 
@@ -120,9 +120,9 @@ Value *CallLowering::lowerMath(StringRef Name) {
   if (Name.starts_with("rsqrt"))
     return At.CreateFDiv(ConstantFP::get(Call.getType(), 1),
                          At.CreateUnaryIntrinsic(Intrinsic::sqrt, argument(0)));
-  return At.CreateCall(Program.M.getOrInsertFunction(Name,
-                                                     Call.getFunctionType()),
-                       SmallVector<Value *>(Call.args()));
+  return At.CreateCall(
+      Program.M.getOrInsertFunction(Name, Call.getFunctionType()),
+      SmallVector<Value *>(Call.args()));
 }
 
 Value *CallLowering::lower(const Function &Callee) {

@@ -1,6 +1,7 @@
 #include "EmulatorProgram.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -35,7 +36,8 @@ static GlobalVariable *moveToHost(GlobalVariable &Old) {
   const bool HasValue =
       Old.hasInitializer() && !isa<UndefValue>(Old.getInitializer());
   auto *New = new GlobalVariable(
-      *Old.getParent(), Type, /*isConstant=*/false, GlobalValue::InternalLinkage,
+      *Old.getParent(), Type, /*isConstant=*/false,
+      GlobalValue::InternalLinkage,
       HasValue ? Old.getInitializer() : Constant::getNullValue(Type), "", &Old);
   New->takeName(&Old);
   New->setAlignment(Old.getAlign());
@@ -102,7 +104,8 @@ bool EmulatorProgram::isConstant(const GlobalVariable &V) const {
 
 static Constant *addressIn(GlobalVariable *Table, std::uint64_t Offset) {
   IRBuilder<> Constants(Table->getContext());
-  return cast<Constant>(Constants.CreatePtrAdd(Table, Constants.getInt64(Offset)));
+  return cast<Constant>(
+      Constants.CreatePtrAdd(Table, Constants.getInt64(Offset)));
 }
 
 CallInst *EmulatorProgram::call(IRBuilder<> &At, std::size_t Hook, Type *Result,
@@ -119,18 +122,21 @@ CallInst *EmulatorProgram::call(IRBuilder<> &At, std::size_t Hook, Type *Result,
   Site.File = Entry->second;
   Site.Line = Where ? Where->getLine() : 0;
 
-  SmallVector<Value *> Operands{addressIn(SiteTable, Sites.size() * sizeof Site)};
+  SmallVector<Value *> Operands{
+      addressIn(SiteTable, Sites.size() * sizeof Site)};
   Sites.push_back(Site);
   append_range(Operands, Arguments);
-  const auto Types = map_to_vector(Operands, [](Value *V) { return V->getType(); });
+  const auto Types =
+      map_to_vector(Operands, [](Value *V) { return V->getType(); });
   return At.CreateCall(FunctionType::get(Result, Types, /*isVarArg=*/false),
                        At.CreateLoad(At.getPtrTy(), addressIn(HookTable, Hook)),
                        Operands);
 }
 
 Value *EmulatorProgram::read(IRBuilder<> &At, Coordinate Which, unsigned Axis) {
-  return At.CreateLoad(At.getInt32Ty(), addressIn(Coordinates.at(Which),
-                                                  Axis * sizeof(std::uint32_t)));
+  return At.CreateLoad(
+      At.getInt32Ty(),
+      addressIn(Coordinates.at(Which), Axis * sizeof(std::uint32_t)));
 }
 
 void EmulatorProgram::describeCoordinates() {
@@ -182,8 +188,9 @@ Function *EmulatorProgram::defineEntry(Function &Kernel,
 
 /// The bytes of locals along the deepest chain of calls. Recursion is left to
 /// the check at run time.
-static std::uint64_t localBytes(const Function &F,
-                                DenseMap<const Function *, std::uint64_t> &Known) {
+static std::uint64_t
+localBytes(const Function &F,
+           DenseMap<const Function *, std::uint64_t> &Known) {
   if (const auto [Entry, IsNew] = Known.try_emplace(&F, 0); !IsNew)
     return Entry->second;
   std::uint64_t Own = 0, Deepest = 0;
@@ -248,7 +255,8 @@ void EmulatorProgram::finish(ArrayRef<Function *> Kernels) {
                                                number(std::uint64_t(Kind))});
   };
   for (const auto &[V, Kind] : Variables)
-    AddVariable(*V, M.getDataLayout().getTypeAllocSize(V->getValueType()), Kind);
+    AddVariable(*V, M.getDataLayout().getTypeAllocSize(V->getValueType()),
+                Kind);
   for (Function &F : M)
     if (!F.isDeclaration() && F.hasAddressTaken())
       AddVariable(F, 1, VariableKind::Function);
@@ -259,16 +267,19 @@ void EmulatorProgram::finish(ArrayRef<Function *> Kernels) {
 
   const StringRef SiteBytes(reinterpret_cast<const char *>(Sites.data()),
                             Sites.size() * sizeof(emulator::Site));
-  SiteTable->replaceAllUsesWith(define(
-      ConstantDataArray::getString(M.getContext(), SiteBytes), "acc2cuda.sites"));
+  SiteTable->replaceAllUsesWith(
+      define(ConstantDataArray::getString(M.getContext(), SiteBytes),
+             "acc2cuda.sites"));
   SiteTable->eraseFromParent();
 
   constexpr std::size_t WordsPerVariable = sizeof(emulator::Variable) / 8;
-  std::vector<Constant *> Words{
-      number(RaceCheck),    string(Files),
-      table(KernelWords),   number(Kernels.size()),
-      table(VariableWords), number(VariableWords.size() / WordsPerVariable),
-      HookTable};
+  std::vector<Constant *> Words{number(RaceCheck),
+                                string(Files),
+                                table(KernelWords),
+                                number(Kernels.size()),
+                                table(VariableWords),
+                                number(VariableWords.size() / WordsPerVariable),
+                                HookTable};
   append_range(Words, Coordinates);
   define(ConstantStruct::getAnon(Words), emulator::ProgramSymbol)
       ->setLinkage(GlobalValue::ExternalLinkage);

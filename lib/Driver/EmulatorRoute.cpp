@@ -67,7 +67,8 @@ static void poisonLocals(Function &F) {
       continue;
     auto *Local = dyn_cast<AllocaInst>(Start->getArgOperand(0));
     if (const std::optional Bytes =
-            Local ? Local->getAllocationSize(F.getDataLayout()) : std::nullopt) {
+            Local ? Local->getAllocationSize(F.getDataLayout())
+                  : std::nullopt) {
       IRBuilder<> At(Start);
       At.CreateMemSet(Local, At.getInt8(emulator::Poison),
                       std::min(Bytes->getFixedValue(), MostBytes),
@@ -111,9 +112,9 @@ static Expected<std::string> linkImage(Session &S, StringRef Code) {
   Expected<std::string> Image = S.temporary("so");
   if (!Image)
     return Image.takeError();
-  if (Error Failure = S.run(
-          "ld", {"-shared", "-z", "noseparate-code", "--eh-frame-hdr", "-o",
-                 *Image, *Object, "-l:libm.so.6", "-l:libgcc_s.so.1"}))
+  if (Error Failure = S.run("ld", {"-shared", "-z", "noseparate-code",
+                                   "--eh-frame-hdr", "-o", *Image, *Object,
+                                   "-l:libm.so.6", "-l:libgcc_s.so.1"}))
     return Failure;
   return readFile(*Image);
 }

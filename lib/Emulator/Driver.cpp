@@ -6,6 +6,7 @@
 #include "Machine.h"
 #include "acc2cuda/Runtime/Image.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <mutex>
 
@@ -126,6 +127,16 @@ Result ctxGetCurrent(Machine & /*M*/, cuda::Context *Out) {
 }
 
 Result ctxSynchronize(Context &C) { return C.synchronize(); }
+
+Result ctxSetLimit(Context &C, cuda::Limit Which, std::size_t Value) {
+  if (Which == cuda::Limit::MallocHeapSize)
+    System->Space.setHeapBytes(C.Device, Value);
+  else if (Which == cuda::Limit::StackSize && Value <= MaxLocalBytes)
+    C.StackLimit = Value;
+  else
+    return InvalidValue;
+  return Success;
+}
 
 // Streams and events
 
@@ -296,9 +307,9 @@ Result launchKernel(Context &C, cuda::Function Handle, unsigned GridX,
   if (!F || F->Owner != &C)
     return refuse(InvalidHandle, "the kernel is not of the current context");
   const Kernel &K = *F->Entry;
-  Launch What{&F->In->code(), &K, {GridX, GridY, GridZ},
-              {BlockX, BlockY, BlockZ}, nullptr, C.Device, C.StackLimit,
-              &System->Space};
+  Launch What{
+      &F->In->code(), &K,       {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
+      nullptr,        C.Device, C.StackLimit,          &System->Space};
   if (Extra || (K.ParameterCount && !Parameters))
     return InvalidValue;
   if (const Result Error =

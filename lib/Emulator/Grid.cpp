@@ -42,7 +42,8 @@ constexpr auto LaneOrder = [] {
 }();
 
 Dim3 unflatten(std::uint64_t Rank, Dim3 Shape) {
-  return {std::uint32_t(Rank % Shape.X), std::uint32_t(Rank / Shape.X % Shape.Y),
+  return {std::uint32_t(Rank % Shape.X),
+          std::uint32_t(Rank / Shape.X % Shape.Y),
           std::uint32_t(Rank / Shape.X / Shape.Y)};
 }
 
@@ -294,8 +295,9 @@ void Grid::releaseLanes(unsigned Index, const Thread &Waiter) {
 void Grid::growStack(const Site &At, std::int64_t Bytes) {
   const std::uint64_t Total = Threads[Running].RecursionBytes += Bytes;
   if (Total > What.StackLimit)
-    fail(At,
-         "recursion overflows the thread's stack of " + bytes(What.StackLimit));
+    fail(At, "recursion overflows the thread's stack of " +
+                 bytes(What.StackLimit) +
+                 "; NV_ACC_CUDA_STACKSIZE sets a larger one");
   if (Active->room() < Fiber::StackBytes / 16)
     fail(At, "recursion overflows the emulator's stack");
 }

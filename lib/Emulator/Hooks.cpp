@@ -33,7 +33,8 @@ static void checkRaces(Grid &G, Region &In, const Site &At,
   if ((At.Flags & (Reads | Copies)) == Reads &&
       G.Races.isUnwritten(In, Address, Bytes))
     failAccess(At, Bytes, Where() + ", which nothing has written");
-  if (const PastAccess *Other = G.Races.access(In, Address, Bytes, At, G.rank()))
+  if (const PastAccess *Other =
+          G.Races.access(In, Address, Bytes, At, G.rank()))
     failAccess(At, Bytes,
                Where() + " is a data race\n" +
                    location(*G.What.Code, *Other->At) + ": note: with this " +
@@ -114,9 +115,10 @@ static void *access(Site *At, std::uintptr_t Address) {
 failVariable(const Site &At, std::uintptr_t Address, std::uint64_t Bytes,
              std::uintptr_t Variable, std::uint64_t VariableBytes) {
   const Region *In = Grid::current().What.Space->find(Variable);
-  failAccess(At, Bytes,
-             describeMiss(Address, Variable, VariableBytes) +
-                 (In ? In->describe() : "a variable of " + bytes(VariableBytes)));
+  failAccess(
+      At, Bytes,
+      describeMiss(Address, Variable, VariableBytes) +
+          (In ? In->describe() : "a variable of " + bytes(VariableBytes)));
 }
 
 static void accessVariable(Site *At, std::uintptr_t Address,

@@ -17,9 +17,10 @@ static std::uint64_t setting(const char *Name, std::uint64_t Default,
   const std::string_view Unit =
       std::from_chars(Text.begin(), Text.end(), Number).ptr;
   const std::size_t Power =
-      Unit.empty() ? 0
-                   : std::string_view("\0KMG", 4).find(
-                         char(std::toupper(static_cast<unsigned char>(Unit[0]))));
+      Unit.empty()
+          ? 0
+          : std::string_view("\0KMG", 4)
+                .find(char(std::toupper(static_cast<unsigned char>(Unit[0]))));
   if (Unit.size() > 1 || Power == std::string_view::npos || Number == 0 ||
       Number > Most >> (10 * Power))
     giveUp(std::string(Name) + "=" + Value + " is not " + Expected);

@@ -11,8 +11,6 @@ namespace acc2cuda::emulator {
 
 namespace {
 constexpr std::uint64_t Alignment = 256, PageBytes = 4096;
-/// What the driver sets aside for `malloc` in kernels.
-constexpr std::uint64_t HeapBytes = 8 << 20;
 constexpr std::size_t FreedRegionsRemembered = 1024;
 } // namespace
 
@@ -68,7 +66,8 @@ std::uintptr_t Memory::findRoom(std::uint64_t Bytes) {
   const std::uintptr_t ArenaEnd = ArenaStart + ArenaBytes;
   for (std::uintptr_t From : {Cursor, ArenaStart}) {
     for (auto Next = Regions.lower_bound(From);
-         Next != Regions.end() && Next->first < std::min(From + Needed, ArenaEnd);
+         Next != Regions.end() &&
+         Next->first < std::min(From + Needed, ArenaEnd);
          ++Next)
       From = roundUp(Next->first + Next->second.Bytes, Alignment);
     if (From + Needed <= ArenaEnd) {
@@ -91,8 +90,9 @@ std::uintptr_t Memory::allocate(RegionKind Kind, int Device,
     New.Start = reinterpret_cast<std::uintptr_t>(Block);
   } else {
     const bool FromHeap = Kind == RegionKind::Heap;
-    std::uint64_t &Taken = FromHeap ? Used[Device].Heap : Used[Device].Allocated;
-    if (Bytes > (FromHeap ? HeapBytes : Capacity) - Taken)
+    std::uint64_t &Taken =
+        FromHeap ? Used[Device].Heap : Used[Device].Allocated;
+    if (Bytes > (FromHeap ? Used[Device].HeapLimit : Capacity) - Taken)
       return 0;
     New.Start = findRoom(Bytes);
     if (!New.Start)
@@ -151,6 +151,7 @@ void Memory::reset(int Device) {
     if (R.Device == Device)
       remove(R);
   }
+  Used[Device] = {};
 }
 
 Region *Memory::find(std::uintptr_t Address) {

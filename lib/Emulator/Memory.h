@@ -9,6 +9,7 @@
 
 #include "History.h"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <string>
@@ -76,10 +77,15 @@ public:
   [[nodiscard]] std::uint64_t available(int Device) const {
     return Capacity - Used[Device].Allocated;
   }
+  void setHeapBytes(int Device, std::uint64_t Bytes) {
+    Used[Device].HeapLimit = std::max(Bytes, Used[Device].Heap);
+  }
 
 private:
   struct Usage {
     std::uint64_t Allocated = 0, Heap = 0;
+    /// What the driver sets aside for `malloc` in kernels.
+    std::uint64_t HeapLimit = 8 << 20;
   };
 
   std::uintptr_t findRoom(std::uint64_t Bytes);

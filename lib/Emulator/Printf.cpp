@@ -52,7 +52,8 @@ void Formatter::convert(const std::string &Specification) {
       IsLong = true;
     } else if (C != '*') {
       Plain += C;
-    } else if (const int Width = take<int>(); Width < 0 && Plain.back() == '.') {
+    } else if (const int Width = take<int>();
+               Width < 0 && Plain.back() == '.') {
       Plain.pop_back();
     } else {
       Plain += std::to_string(Width);
@@ -67,9 +68,9 @@ void Formatter::convert(const std::string &Specification) {
     append(Plain + Letter, take<double>());
   } else if (Letter == 's') {
     const std::size_t Dot = Plain.find('.');
-    const std::size_t Limit =
-        Dot == std::string::npos ? Dot
-                                 : std::strtoul(&Plain[Dot + 1], nullptr, 10);
+    const std::size_t Limit = Dot == std::string::npos
+                                  ? Dot
+                                  : std::strtoul(&Plain[Dot + 1], nullptr, 10);
     const auto String = take<std::uintptr_t>();
     append(Plain + Letter,
            String ? readString(Read, String, Limit).c_str() : "(null)");

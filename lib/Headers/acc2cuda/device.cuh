@@ -34,7 +34,8 @@ enum acc_device_t {
   acc_device_default = 1,
   acc_device_host = 2,
   acc_device_not_host = 3,
-  acc_device_nvidia = 4
+  acc_device_nvidia = 4,
+  acc_device_current = 10
 };
 
 __device__ constexpr int acc_on_device(int type) {
