@@ -23,7 +23,7 @@ endforeach()
 target_link_options(acc2cuda_shared PRIVATE
                     LINKER:-z,defs,-z,nodelete,-Bsymbolic-functions)
 
-foreach(name emulate host managed)
+foreach(name emulate host managed time)
   add_library(Acc2CudaStartup-${name} OBJECT Startup/${name}.c)
   target_include_directories(Acc2CudaStartup-${name} PRIVATE
                              ${PROJECT_SOURCE_DIR}/lib/Headers)

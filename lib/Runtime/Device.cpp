@@ -23,7 +23,7 @@ DeviceState::DeviceState(const Site &Where, int Number)
                   return DevicePtr();
                 },
             .Release = [](DevicePtr Slab) { driver().memFree(Slab); },
-            .Exact = driver().Emulated}) {
+            .Exact = driver().Exact}) {
   const Driver &D = driver();
   const std::string Action = format("initialise device %d", Number);
   const auto Check = [&](cuda::Result R) { check(R, Where, Action.c_str()); };
@@ -93,7 +93,7 @@ void DeviceState::advance(Queue &Q, std::uint64_t Steps) {
     return;
   // With no pool, freeing waits for every queue, which would hide a program's
   // missing wait for the others.
-  if (driver().Emulated && &Q != &Sync && Q.Retirees.size() < MostFreesPutOff &&
+  if (driver().Exact && &Q != &Sync && Q.Retirees.size() < MostFreesPutOff &&
       std::ranges::any_of(Queues, [&](const auto &Entry) {
         const Queue &Other = Entry.second;
         return &Other != &Q && Other.Completed < Other.Issued;

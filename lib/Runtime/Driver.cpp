@@ -1,4 +1,5 @@
 #include "Driver.h"
+#include "Settings.h"
 
 #include <atomic>
 #include <dlfcn.h>
@@ -40,6 +41,7 @@ const Driver *startDriver() {
   } else {
     D->Absence = loadCudaLibrary(Table);
   }
+  D->Exact = !settings().Pool.value_or(!D->Emulated);
   if (D->Absence.empty()) {
     cuda::Result Outcome = D->init(0);
     if (Outcome == cuda::Result::Success)

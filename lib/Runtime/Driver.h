@@ -26,9 +26,10 @@ struct Driver : cuda::DriverTable {
   int DeviceCount = 0;
   /// Why there is no device, if there is none.
   std::string Absence;
-  /// The emulator checks accesses against allocations, so each piece of data
-  /// gets an allocation of its own, of its exact size, and none is used again.
   bool Emulated = false;
+  /// The emulator and NVIDIA's checkers hold accesses against allocations. For
+  /// them each piece of data gets its own, of its exact size, used only once.
+  bool Exact = false;
 
   [[nodiscard]] std::string describe(cuda::Result Error) const;
   /// `13.0`.

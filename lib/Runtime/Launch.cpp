@@ -133,7 +133,7 @@ void Launch::placeTickets(Work &W) {
 }
 
 void Launch::placeTemporaries(Work &W, const Extent &Block, long long Gangs) {
-  if (W.Cuda.Emulated) {
+  if (W.Cuda.Exact) {
     for (Temporary &T : Temporaries)
       T.Address = W.allocate(bytesOf(T, Block, Gangs), ScratchName);
   } else {
@@ -179,7 +179,7 @@ void Launch::run(Work &W, const acc2cuda_kernel &Kernel) {
                         Grid.str().c_str(), Block.str().c_str()));
   ++W.Q.Issued;
   W.Q.LastKernel = &Kernel;
-  if (W.Cuda.Emulated)
+  if (W.Cuda.Exact)
     for (const Temporary &T : Temporaries)
       W.retire(T.Address, ScratchName);
   clear();

@@ -48,7 +48,7 @@ struct ManagedHeap {
       : Pool({.Acquire = [this](std::size_t Bytes) { return acquire(Bytes); },
               .Release = [this](DevicePtr Slab) { release(Slab); },
               .Granule = MallocAlignment,
-              .Exact = driver().Emulated}) {
+              .Exact = driver().Exact}) {
     // Retained for good, so that acc_shutdown leaves the heap alone.
     cuda::Device Handle = 0;
     const int Number = deviceNumbered(Where, currentNumber()).Number;
@@ -110,9 +110,9 @@ int acc2cuda_managed_available() { return heap() != nullptr; }
 void *acc2cuda_managed_allocate(size_t Bytes, size_t Alignment) {
   ManagedHeap &Heap = *heap();
   ManagedHeapInUse = true;
-  // Whole warps read an array fastest from the start of a cache line. The
-  // emulator has no use for that, and the padding would hide overruns.
-  if (Bytes >= ArrayBytes && !driver().Emulated)
+  // Whole warps read an array fastest from the start of a cache line. Padding
+  // an exact block would hide overruns.
+  if (Bytes >= ArrayBytes && !driver().Exact)
     Alignment = std::max(Alignment, ArrayAlignment);
   const std::scoped_lock Lock(Heap.Mutex);
   void *Block = pointerTo(Heap.Pool.allocate(Bytes, Alignment));

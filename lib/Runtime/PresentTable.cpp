@@ -28,19 +28,22 @@ std::string list(const std::vector<Mapping *> &Mappings) {
 
 } // namespace
 
+Mapping *PresentTable::firstEndingAfter(HostPtr Address) {
+  // The top nine bits of a Fibonacci hash.
+  Answer &Known = Recent[Address * 0x9e3779b97f4a7c15 >> 55];
+  if (Known.Address != Address || Known.Generation != Generation) {
+    const auto Found = ByEnd.upper_bound(Address);
+    Known = {Address, Generation,
+             Found == ByEnd.end() ? nullptr : &Found->second};
+  }
+  return Known.Found;
+}
+
 Mapping *PresentTable::findOverlap(HostRange Range) {
-  // The top six bits of a Fibonacci hash.
-  Mapping *&Cached = Recent[Range.Begin * 0x9e3779b97f4a7c15 >> 58];
-  if (Cached && Cached->Host.Begin <= Range.Begin &&
-      Range.Begin < Cached->Host.End)
-    return Cached;
-  const auto Found = ByEnd.upper_bound(Range.Begin);
-  if (Found == ByEnd.end())
-    return nullptr;
-  Mapping &M = Found->second;
-  if (M.Host.Begin <= Range.Begin)
-    return Cached = &M;
-  return M.Host.Begin < Range.End ? &M : nullptr;
+  Mapping *M = firstEndingAfter(Range.Begin);
+  return M && (M->Host.Begin <= Range.Begin || M->Host.Begin < Range.End)
+             ? M
+             : nullptr;
 }
 
 Mapping *PresentTable::findWhole(HostRange Range) {
@@ -75,6 +78,7 @@ const Mapping *PresentTable::findByDevice(DevicePtr Address) const {
 Mapping &PresentTable::insert(Mapping New) {
   const HostPtr End = New.Host.End;
   Mapping &M = ByEnd.emplace(End, std::move(New)).first->second;
+  ++Generation;
   if (!holdsItsBase(M))
     ByBase.emplace(M.Base, &M);
   return M;
@@ -88,7 +92,7 @@ void PresentTable::erase(Mapping &Old) {
       ByBase.erase(It);
       break;
     }
-  Recent.fill(nullptr);
+  ++Generation;
   ByEnd.erase(ByEnd.find(Old.Host.End));
 }
 

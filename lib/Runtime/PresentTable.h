@@ -84,12 +84,23 @@ public:
   std::map<HostPtr, Attachment> Attachments;
 
 private:
+  struct Answer {
+    HostPtr Address;
+    std::uint64_t Generation;
+    Mapping *Found;
+  };
+
+  Mapping *firstEndingAfter(HostPtr Address);
+
   /// By the end of the host range, so one search finds the holder of a byte.
   std::map<HostPtr, Mapping> ByEnd;
   /// Those whose Base lies outside them.
   std::multimap<HostPtr, Mapping *> ByBase;
-  /// Keeps a launch's cost the same however many mappings there are.
-  std::array<Mapping *, 64> Recent{};
+  /// Recent answers of firstEndingAfter. They keep a launch's cost the same
+  /// however many mappings there are.
+  std::array<Answer, 512> Recent{};
+  /// Counts changes, each of which outdates those answers.
+  std::uint64_t Generation = 1;
 };
 
 } // namespace acc2cuda::runtime

@@ -132,6 +132,8 @@ int acc2cuda_cores() {
 
 void acc2cuda_use_host() { chooseNoDriver(); }
 
+void acc2cuda_use_timing() { settings().Time = settings().Synchronous = true; }
+
 void acc2cuda_async(acc2cuda_region *R, long long Argument) {
   R->Queue = queueFor(R->Where, Argument);
 }

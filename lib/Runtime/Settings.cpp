@@ -100,6 +100,7 @@ Settings readSettings() {
   S.Notify = vendorVariable("NOTIFY").number();
   S.StackSize = vendorVariable("CUDA_STACKSIZE").size();
   S.HeapSize = vendorVariable("CUDA_HEAPSIZE").size();
+  S.Pool = Variable("ACC2CUDA_POOL").choice<bool>({{"0", false}, {"1", true}});
   S.Time = vendorVariable("TIME").number() != 0;
   S.Synchronous = S.Time || vendorVariable("SYNCHRONOUS").number() != 0;
   S.Dump = Variable("ACC2CUDA_DUMP")

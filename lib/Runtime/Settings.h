@@ -28,6 +28,7 @@ struct Settings {
   /// In bytes; 0 leaves the driver's limit.
   std::size_t StackSize = 0;
   std::size_t HeapSize = 0;
+  std::optional<bool> Pool;
   bool Time = false;
   bool Synchronous = false;
   std::optional<image::PartKind> Dump;
@@ -36,8 +37,9 @@ struct Settings {
 /// A value that means nothing is an error.
 Settings readSettings();
 
-inline const Settings &settings() {
-  static const Settings Once = readSettings();
+/// Only the constructors that a link adds change them.
+inline Settings &settings() {
+  static Settings Once = readSettings();
   return Once;
 }
 

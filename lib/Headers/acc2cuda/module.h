@@ -37,6 +37,8 @@ void acc2cuda_unregister(acc2cuda_module *module);
  * none. */
 void acc2cuda_use_emulator(void);
 void acc2cuda_use_host(void);
+/* The same as NV_ACC_TIME=1. */
+void acc2cuda_use_timing(void);
 
 /* One for each executable or shared library, or none. */
 extern const unsigned char acc2cuda_linked_image[]

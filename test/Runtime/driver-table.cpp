@@ -1,0 +1,56 @@
+// The driver table agrees with cuda.h: symbols, parameters and values.
+// REQUIRES: toolkit
+// RUN: %clang++ -std=c++20 -fsyntax-only -I%root/include -I%cuda/include %s
+
+#include "acc2cuda/Runtime/DriverTable.h"
+
+#include <cuda.h>
+#include <string_view>
+#include <type_traits>
+
+using namespace acc2cuda::cuda;
+
+template <class T> struct Theirs { using Type = T; };
+template <class T> struct Theirs<T *> { using Type = Theirs<T>::Type *; };
+template <class R, class... P> struct Theirs<R(P...)> {
+  using Type = Theirs<R>::Type(typename Theirs<P>::Type...);
+};
+#define SAME(Ours, Cuda) template <> struct Theirs<Ours> { using Type = Cuda; }
+SAME(Result, CUresult);
+SAME(Context, CUcontext);
+SAME(Module, CUmodule);
+SAME(Function, CUfunction);
+SAME(Stream, CUstream);
+SAME(Event, CUevent);
+SAME(Limit, CUlimit);
+SAME(DeviceAttribute, CUdevice_attribute);
+SAME(FunctionAttribute, CUfunction_attribute);
+SAME(PointerAttribute, CUpointer_attribute);
+
+// If cuda.h has moved a name to a newer symbol, it is a macro and differs.
+#define EXPANDED(Symbol) #Symbol
+#define AGREES(Member, Symbol, Parameters)                                     \
+  static_assert(std::is_same_v<Theirs<decltype(DriverTable::Member)>::Type,    \
+                               decltype(&Symbol)>);                            \
+  static_assert(std::string_view(#Symbol) == EXPANDED(Symbol));
+ACC2CUDA_DRIVER_FUNCTIONS(AGREES)
+
+#define EQUAL(Ours, Cuda) static_assert(int(Ours) == Cuda)
+EQUAL(Result::Success, CUDA_SUCCESS);
+EQUAL(Result::InvalidValue, CUDA_ERROR_INVALID_VALUE);
+EQUAL(Result::OutOfMemory, CUDA_ERROR_OUT_OF_MEMORY);
+EQUAL(Result::InvalidImage, CUDA_ERROR_INVALID_IMAGE);
+EQUAL(Result::NoBinaryForGpu, CUDA_ERROR_NO_BINARY_FOR_GPU);
+EQUAL(Result::UnsupportedPtxVersion, CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+EQUAL(Result::NotFound, CUDA_ERROR_NOT_FOUND);
+EQUAL(Result::NotReady, CUDA_ERROR_NOT_READY);
+EQUAL(DeviceAttribute::MultiprocessorCount, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+EQUAL(DeviceAttribute::ComputeCapabilityMajor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+EQUAL(DeviceAttribute::ComputeCapabilityMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+EQUAL(FunctionAttribute::MaxThreadsPerBlock, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+EQUAL(PointerAttribute::MemoryType, CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+EQUAL(Limit::StackSize, CU_LIMIT_STACK_SIZE);
+EQUAL(Limit::MallocHeapSize, CU_LIMIT_MALLOC_HEAP_SIZE);
+EQUAL(StreamDefault, CU_STREAM_DEFAULT);
+EQUAL(EventDisableTiming, CU_EVENT_DISABLE_TIMING);
+EQUAL(MemAttachGlobal, CU_MEM_ATTACH_GLOBAL);

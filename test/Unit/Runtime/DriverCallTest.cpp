@@ -1,0 +1,193 @@
+// What the runtime asks of a real driver, which the emulator never sees.
+
+#include "NullCuda.h"
+
+#include <array>
+#include <gtest/gtest.h>
+#include <openacc.h>
+
+namespace {
+
+using namespace acc2cuda;
+using cuda::DevicePtr;
+using cuda::Result;
+using image::PartKind;
+using test::nullCuda;
+using test::TestModule;
+
+class DriverCalls : public testing::Test {
+protected:
+  void SetUp() override { Calls.clear(); }
+  void TearDown() override {
+    nullCuda() = Original;
+    acc_shutdown(acc_device_nvidia);
+  }
+
+  static void launch(TestModule &File) {
+    ACC2CUDA_REGION(R, "test.c", 7);
+    acc2cuda_launch(R, &File.Kernel);
+  }
+
+  static void logLoads() {
+    nullCuda().moduleLoadData = [](cuda::Module *, const void *Code) {
+      Calls += static_cast<const char *>(Code) + std::string(" ");
+      return Calls.ends_with("bad ") ? Result::InvalidImage : Result::Success;
+    };
+  }
+
+  static inline std::string Calls;
+
+private:
+  cuda::DriverTable Original = nullCuda();
+};
+
+TEST_F(DriverCalls, LoadsTheFirstCodeThatRunsOnceAndLate) {
+  logLoads();
+  TestModule File({{PartKind::Cubin, "sm75", 75},
+                   {PartKind::Cubin, "sm89", 89},
+                   {PartKind::Cubin, "bad", 86},
+                   {PartKind::Ptx, "compute90", 90},
+                   {PartKind::Ptx, "compute75", 75},
+                   {PartKind::Fatbin, "unused"}});
+  acc2cuda_register(&File.Module);
+  acc_init(acc_device_nvidia);
+  EXPECT_EQ(Calls, "");
+  launch(File);
+  launch(File);
+  EXPECT_EQ(Calls, "bad compute75 ");
+}
+
+TEST_F(DriverCalls, PrefersTheLinkedImageForItsMembers) {
+  logLoads();
+  nullCuda().moduleGetFunction = [](cuda::Function *, cuda::Module,
+                                    const char *Name) {
+    Calls += Name + std::string(" ");
+    return Calls.ends_with("$B ") ? Result::NotFound : Result::Success;
+  };
+  const TestModule Linked(
+      {{PartKind::Members, "AA\nB"}, {PartKind::Ptx, "linked"}});
+  std::array<std::optional<TestModule>, 3> Files;
+  for (int I = 0; const char *Tag : {"AA", "B", "A"}) {
+    TestModule &File = Files[I++].emplace(
+        std::vector<image::Part>{{PartKind::Tag, Tag}, {PartKind::Ptx, "own"}});
+    File.Module.linked_image = Linked.Module.image;
+    launch(File);
+  }
+  EXPECT_EQ(Calls,
+            "linked main_7_gpu$AA main_7_gpu$B main_7_gpu own main_7_gpu ");
+}
+
+TEST_F(DriverCalls, ExplainsCodeThatCannotLoad) {
+  const auto Status = testing::ExitedWithCode(1);
+  TestModule OtherGpu({{PartKind::Cubin, "sm90", 90}});
+  EXPECT_EXIT(launch(OtherGpu), Status, "test.c:7: error: .*-gpu=cc86");
+  TestModule Emulated({{PartKind::Emulated, "so"}});
+  EXPECT_EXIT(launch(Emulated), Status, "every file .* -gpu=emulate");
+  TestModule Unlinked({{PartKind::Undefined, "helper\nother"}});
+  EXPECT_EXIT(launch(Unlinked), Status, "needs 'helper' from another file");
+  TestModule Damaged;
+  Damaged.Image[offsetof(image::Header, PartCount)] = 9;
+  EXPECT_EXIT(launch(Damaged), Status, "device code of test.c is damaged");
+  nullCuda().moduleLoadData = [](auto...) {
+    return Result::UnsupportedPtxVersion;
+  };
+  TestModule TooNew;
+  EXPECT_EXIT(launch(TooNew), Status, "supports CUDA 11.4, is too old");
+}
+
+TEST_F(DriverCalls, ReportsOtherVersions) {
+  const auto Status = testing::ExitedWithCode(1);
+  TestModule File;
+  File.Image[offsetof(image::Header, Version)] = 9;
+  EXPECT_EXIT(launch(File), Status, "test.c was compiled for version 9");
+  File.Module.version = 8;
+  EXPECT_EXIT(acc2cuda_register(&File.Module), Status, "for version 8");
+}
+
+TEST_F(DriverCalls, NamesTheKernelThatFailed) {
+  TestModule File;
+  nullCuda().streamSynchronize = [](auto) { return Result::IllegalAddress; };
+  EXPECT_EXIT(launch(File), testing::ExitedWithCode(1),
+              "CUDA error 700.*\n.*main_7_gpu, from test.c:7");
+  nullCuda().launchKernel = [](auto...) {
+    return Result::LaunchOutOfResources;
+  };
+  EXPECT_EXIT(launch(File), testing::ExitedWithCode(1),
+              "test.c:7: error: cannot launch kernel main_7_gpu");
+}
+
+TEST_F(DriverCalls, CountsPooledMemoryAsFree) {
+  const auto Free = [] {
+    return acc_get_property(0, acc_device_nvidia, acc_property_free_memory);
+  };
+  void *Block = acc_malloc(1000);
+  const std::size_t Before = Free();
+  acc_free(Block);
+  EXPECT_GE(Free(), Before + 1000);
+  nullCuda().memAlloc = [](auto...) { return Result::OutOfMemory; };
+  EXPECT_EQ(acc_malloc(1000), Block);
+  EXPECT_EQ(acc_malloc(1 << 28), nullptr);
+}
+
+TEST_F(DriverCalls, KeepsABlockUntilItsQueueIsDone) {
+  std::array<char, 100> Data{};
+  void *First = acc_copyin(Data.data(), Data.size());
+  acc_copyout_async(Data.data(), Data.size(), 1);
+  EXPECT_NE(acc_malloc(Data.size()), First);
+  acc_wait(1);
+  EXPECT_EQ(acc_malloc(Data.size()), First);
+}
+
+TEST_F(DriverCalls, BoundsMemoryInAQueueThatIsNeverAwaited) {
+  static cuda::DriverTable Plain;
+  static int Live;
+  Plain = nullCuda();
+  nullCuda().memAlloc = [](DevicePtr *Out, std::size_t Bytes) {
+    EXPECT_LT(++Live, 60);
+    return Plain.memAlloc(Out, Bytes);
+  };
+  nullCuda().memFree = [](DevicePtr Slab) {
+    --Live;
+    return Plain.memFree(Slab);
+  };
+  std::vector<char> Data(15 << 20);
+  for (int I = 0; I < 1000; ++I) {
+    acc_create_async(Data.data(), Data.size(), 1);
+    acc_delete_async(Data.data(), Data.size(), 1);
+  }
+  EXPECT_GT(Live, 1);
+}
+
+TEST_F(DriverCalls, ReductionsShareTheScratchOfTheirQueue) {
+  using Reduction = std::array<DevicePtr, 3>;
+  static std::vector<std::array<Reduction, 2>> Seen;
+  nullCuda().launchKernel = [](cuda::Function, unsigned Gangs, unsigned,
+                               unsigned, unsigned, unsigned, unsigned, unsigned,
+                               cuda::Stream, void **Parameters, void **) {
+    EXPECT_EQ(Gangs, test::Multiprocessors * test::BlocksPerMultiprocessor);
+    Seen.push_back({*static_cast<Reduction *>(Parameters[0]),
+                    *static_cast<Reduction *>(Parameters[1])});
+    return Result::Success;
+  };
+  TestModule File;
+  std::array<double, 2> Sums{};
+  const auto Start = DevicePtr(acc_copyin(Sums));
+  for (const int Queue : {1, 1, 2}) {
+    ACC2CUDA_REGION(R, "test.c", 7);
+    acc2cuda_async(R, Queue);
+    acc2cuda_cover(R, 0, 100000, 0);
+    for (const double &Sum : Sums)
+      acc2cuda_arg_reduction(R, "sum", &Sum, sizeof Sum);
+    acc2cuda_launch(R, &File.Kernel);
+  }
+  const auto &[A, B] = Seen[0];
+  EXPECT_EQ(A[0], Start);
+  EXPECT_EQ(B[0], Start + sizeof(double));
+  EXPECT_GE(B[1], A[1] + 40 * sizeof(double));
+  EXPECT_NE(A[2], B[2]);
+  EXPECT_EQ(Seen[1], Seen[0]);
+  EXPECT_NE(Seen[2][0][1], A[1]);
+  EXPECT_NE(Seen[2][0][2], A[2]);
+}
+
+} // namespace
