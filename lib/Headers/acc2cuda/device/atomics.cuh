@@ -48,6 +48,8 @@ compare_and_swap(unsigned char *x, unsigned char expected,
 
 /// A complex number may be too large for a word, or not aligned like one.
 template <class T> constexpr bool has_word_size = 8 % sizeof(T) == 0;
+template <class T>
+constexpr bool is_always_word = has_word_size<T> && alignof(T) == sizeof(T);
 template <class T> __device__ __forceinline__ bool is_aligned_as_word(T *x) {
   return alignof(T) == sizeof(T) || uintptr_t(x) % sizeof(T) == 0;
 }
@@ -65,39 +67,45 @@ __device__ __forceinline__ T fetch_by_swapping(T *x, V v) {
   return bit_cast<T>(old);
 }
 
-/// Objects share a few locks, by address.
-template <class = void>
-__device__ __forceinline__ unsigned *lock_of(const void *x) {
-  static __device__ unsigned locks[256];
-  return &locks[uintptr_t(x) / 16 % 256];
-}
-
-/// Calls `change` on a copy of `*x` while no other thread can, stores the copy
-/// if it says so, and returns the old value.
-template <class T, class Change>
-__device__ __forceinline__ T with_lock(T *x, Change change) {
-  using Word = word<(alignof(T) < 8 ? alignof(T) : 8)>;
-  struct words {
-    Word part[sizeof(T) / sizeof(Word)];
-  } bits;
-  volatile Word *parts = reinterpret_cast<Word *>(x);
-  unsigned *lock = lock_of(x);
-  while (atomicCAS(lock, 0U, 1U) != 0) {
+/// Keeps other threads from an object while it lives. Objects share a few
+/// locks.
+template <class T> class locked {
+public:
+  __device__ __forceinline__ explicit locked(T *x)
+      : parts(reinterpret_cast<Word *>(x)) {
+    static __device__ unsigned locks[256];
+    lock = &locks[uintptr_t(x) / sizeof(T) % 256];
+    while (atomicCAS(lock, 0U, 1U) != 0) {
+    }
+    __threadfence();
   }
-  __threadfence();
-  for (size_t i = 0; i < sizeof(T) / sizeof(Word); ++i)
-    bits.part[i] = parts[i];
-  const T old = bit_cast<T>(bits);
-  T value = old;
-  if (change(value)) {
-    bits = bit_cast<words>(value);
-    for (size_t i = 0; i < sizeof(T) / sizeof(Word); ++i)
+  __device__ __forceinline__ ~locked() {
+    __threadfence();
+    atomicExch(lock, 0U);
+  }
+
+  __device__ __forceinline__ T read() const {
+    words bits;
+    for (size_t i = 0; i < count; ++i)
+      bits.part[i] = parts[i];
+    return bit_cast<T>(bits);
+  }
+  __device__ __forceinline__ void write(T value) const {
+    const words bits = bit_cast<words>(value);
+    for (size_t i = 0; i < count; ++i)
       parts[i] = bits.part[i];
   }
-  __threadfence();
-  atomicExch(lock, 0U);
-  return old;
-}
+
+private:
+  using Word = word<(alignof(T) < 8 ? alignof(T) : 8)>;
+  static constexpr size_t count = sizeof(T) / sizeof(Word);
+  struct words {
+    Word part[count];
+  };
+
+  volatile Word *parts;
+  unsigned *lock;
+};
 
 template <class Op, class Wanted>
 constexpr bool is_either_way = is_one_of<Op, Wanted, reversed<Wanted>>;
@@ -133,11 +141,12 @@ __device__ __forceinline__ T fetch_in_memory(T *x, V v) {
     if (is_aligned_as_word(x))
       return fetch_by_swapping<Op>(x, v);
   }
-  if constexpr (!has_word_size<T> || alignof(T) != sizeof(T))
-    return with_lock(x, [v](T &value) __attribute__((always_inline)) {
-      value = combine<Op>(value, v);
-      return true;
-    });
+  if constexpr (!is_always_word<T>) {
+    const locked<T> object(x);
+    const T old = object.read();
+    object.write(combine<Op>(old, v));
+    return old;
+  }
   __builtin_unreachable();
 }
 
@@ -178,20 +187,25 @@ __device__ __forceinline__ detail::unqualified<T> atomic_read(const T &x) {
       return detail::bit_cast<Value>(detail::word<sizeof(T)>(
           *reinterpret_cast<volatile detail::word<sizeof(T)> *>(address)));
   }
-  if constexpr (!detail::has_word_size<Value> || alignof(T) != sizeof(T))
-    return detail::with_lock(address, [](Value &) { return false; });
+  if constexpr (!detail::is_always_word<Value>)
+    return detail::locked<Value>(address).read();
   __builtin_unreachable();
 }
 
 template <class T, class V>
 __device__ __forceinline__ void atomic_write(T &x, V v) {
   using Value = detail::unqualified<T>;
-  if constexpr (detail::has_word_size<Value> && alignof(T) == sizeof(T)) {
+  Value *address = const_cast<Value *>(&x);
+  if constexpr (detail::has_word_size<Value>) {
     using Word = detail::word<sizeof(T)>;
-    *reinterpret_cast<volatile Word *>(&x) = detail::bit_cast<Word>(Value(v));
-  } else {
-    atomic_exchange(x, v);
+    if (detail::is_aligned_as_word(address)) {
+      *reinterpret_cast<volatile Word *>(address) =
+          detail::bit_cast<Word>(Value(v));
+      return;
+    }
   }
+  if constexpr (!detail::is_always_word<Value>)
+    detail::locked<Value>(address).write(Value(v));
 }
 
 } // namespace acc

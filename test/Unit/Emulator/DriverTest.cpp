@@ -1,0 +1,151 @@
+// The driver's rules, as the emulator keeps them.
+
+#include "Limits.h"
+
+#include <cstdlib>
+#include <gtest/gtest.h>
+#include <thread>
+
+using namespace acc2cuda;
+using namespace acc2cuda::cuda;
+using enum Result;
+
+namespace {
+
+class Emulator : public testing::Test {
+protected:
+  void SetUp() override {
+    setenv("ACC2CUDA_EMULATOR_DEVICES", "2", 1);
+    setenv("ACC2CUDA_EMULATOR_MEMORY", "1M", 1);
+    ASSERT_EQ(Cuda.init(0), Success);
+    ASSERT_EQ(Cuda.primaryCtxRetain(&First, 0), Success);
+    ASSERT_EQ(Cuda.ctxSetCurrent(First), Success);
+    ASSERT_EQ(Cuda.memAlloc(&Word, sizeof(int)), Success);
+  }
+  void TearDown() override { EXPECT_EQ(Cuda.primaryCtxRelease(0), Success); }
+
+  Stream stream(unsigned Flags = StreamDefault) {
+    Stream New = nullptr;
+    EXPECT_EQ(Cuda.streamCreate(&New, Flags), Success);
+    return New;
+  }
+  void clearOn(Stream On) {
+    EXPECT_EQ(Cuda.memsetD8Async(Word, 0, sizeof(int), On), Success);
+  }
+  int readOn(Stream On) {
+    int Value = -1;
+    EXPECT_EQ(Cuda.memcpyDtoHAsync(&Value, Word, sizeof Value, On), Success);
+    EXPECT_EQ(Cuda.streamSynchronize(On), Success);
+    return Value;
+  }
+
+  static constexpr int Poisoned = emulator::Poison * 0x01010101;
+  const DriverTable &Cuda = emulatorTable();
+  Context First = nullptr;
+  DevicePtr Word = 0;
+};
+
+TEST_F(Emulator, HostCannotReadDeviceMemory) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the mistake under test
+  EXPECT_DEATH(std::exit(*reinterpret_cast<volatile int *>(Word) * 0), "");
+}
+
+TEST_F(Emulator, WorkWaitsUntilItIsAwaited) {
+  Stream Queue = stream();
+  int Value = -1;
+  ASSERT_EQ(Cuda.memcpyDtoHAsync(&Value, Word, sizeof Value, Queue), Success);
+  EXPECT_EQ(Cuda.streamSynchronize(stream()), Success);
+  EXPECT_EQ(Cuda.streamQuery(Queue), NotReady);
+  EXPECT_EQ(Value, -1);
+  while (Cuda.streamQuery(Queue) == NotReady) {
+  }
+  EXPECT_EQ(Value, Poisoned);
+}
+
+TEST_F(Emulator, OnlyAnEventOrdersTwoStreams) {
+  Stream Writer = stream();
+  Stream Reader = stream();
+  clearOn(Writer);
+  EXPECT_EQ(readOn(Reader), Poisoned);
+  Event Written = nullptr;
+  ASSERT_EQ(Cuda.eventCreate(&Written, EventDefault), Success);
+  ASSERT_EQ(Cuda.eventRecord(Written, Writer), Success);
+  ASSERT_EQ(Cuda.streamWaitEvent(Reader, Written, 0), Success);
+  EXPECT_EQ(readOn(Reader), 0);
+}
+
+TEST_F(Emulator, NullStreamWaitsForBlockingStreams) {
+  clearOn(stream(StreamNonBlocking));
+  EXPECT_EQ(readOn(nullptr), Poisoned);
+  Stream Destroyed = stream();
+  clearOn(Destroyed);
+  ASSERT_EQ(Cuda.streamDestroy(Destroyed), Success);
+  EXPECT_EQ(Cuda.streamQuery(Destroyed), InvalidHandle);
+  EXPECT_EQ(readOn(nullptr), 0);
+}
+
+TEST_F(Emulator, EachThreadNeedsACurrentContext) {
+  std::thread([&] { EXPECT_EQ(Cuda.memFree(Word), InvalidContext); }).join();
+}
+
+TEST_F(Emulator, AStreamBelongsToItsContext) {
+  Stream OfFirst = stream();
+  Context Second = nullptr;
+  EXPECT_EQ(Cuda.primaryCtxRetain(&Second, 2), InvalidDevice);
+  ASSERT_EQ(Cuda.primaryCtxRetain(&Second, 1), Success);
+  ASSERT_EQ(Cuda.ctxSetCurrent(Second), Success);
+  EXPECT_EQ(Cuda.memsetD8Async(Word, 0, 1, OfFirst), InvalidHandle);
+  ASSERT_EQ(Cuda.primaryCtxRelease(1), Success);
+  EXPECT_EQ(Cuda.ctxSynchronize(), InvalidContext);
+}
+
+TEST_F(Emulator, CopiesStayInsideAllocations) {
+  long Value = 0;
+  EXPECT_EQ(Cuda.memcpyHtoDAsync(Word, &Value, sizeof Value, nullptr),
+            InvalidValue);
+  EXPECT_EQ(Cuda.memsetD8Async(DevicePtr(&Value), 0, 1, nullptr), InvalidValue);
+  EXPECT_EQ(Cuda.memFree(Word + 1), InvalidValue);
+  ASSERT_EQ(Cuda.memFree(Word), Success);
+  EXPECT_EQ(Cuda.memsetD8Async(Word, 0, 1, nullptr), InvalidValue);
+}
+
+TEST_F(Emulator, FreeingLeavesNeighboursAlone) {
+  DevicePtr Neighbour = 0;
+  ASSERT_EQ(Cuda.memAlloc(&Neighbour, 1), Success);
+  ASSERT_EQ(Cuda.memFree(Neighbour), Success);
+  EXPECT_EQ(readOn(nullptr), Poisoned);
+}
+
+TEST_F(Emulator, MemoryRunsOutAtTheCap) {
+  DevicePtr Large = 0;
+  EXPECT_EQ(Cuda.memAlloc(&Large, 1 << 20), OutOfMemory);
+  ASSERT_EQ(Cuda.memFree(Word), Success);
+  EXPECT_EQ(Cuda.memAlloc(&Large, 1 << 20), Success);
+}
+
+TEST_F(Emulator, HostAndDeviceShareManagedMemory) {
+  ASSERT_EQ(Cuda.memAllocManaged(&Word, sizeof(int), MemAttachGlobal), Success);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): managed addresses are pointers
+  *reinterpret_cast<int *>(Word) = 42;
+  EXPECT_EQ(readOn(nullptr), 42);
+}
+
+TEST(EmulatorLimits, RefuseWhatAGpuRefuses) {
+  const emulator::Parameter Large{0, 32765};
+  emulator::Kernel Kernel{.Name = "kernel", .Parameters = &Large};
+  const auto Allows = [&](emulator::Dim3 Blocks, emulator::Dim3 Threads) {
+    return checkLimits({}, Kernel, Blocks, Threads, 0) == Success;
+  };
+  const emulator::Dim3 One{1, 1, 1};
+  EXPECT_TRUE(Allows({0x7fffffff, 65535, 65535}, {16, 1, 64}));
+  EXPECT_FALSE(Allows({1, 65536, 1}, One));
+  EXPECT_FALSE(Allows({0, 1, 1}, One));
+  EXPECT_FALSE(Allows(One, {32, 33, 1}));
+  EXPECT_FALSE(Allows(One, {1, 1, 65}));
+  Kernel.MaxThreads = 128;
+  EXPECT_FALSE(Allows(One, {129, 1, 1}));
+  Kernel.ParameterCount = 1;
+  EXPECT_FALSE(Allows(One, One));
+}
+
+} // namespace
