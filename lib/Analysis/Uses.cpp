@@ -18,20 +18,6 @@ Access accessThrough(QualType Pointee) {
   return Pointee.isConstQualified() ? Access::Read : Access::Escape;
 }
 
-/// Whether \p F only computes a value from its arguments, like most of libm.
-bool isArithmetic(const FunctionDecl *F) {
-  if (llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
-        return !P->getType()->isArithmeticType();
-      }))
-    return false;
-  if (F->hasAttr<ConstAttr>())
-    return true;
-  const Builtin::Context &Builtins = F->getASTContext().BuiltinInfo;
-  unsigned ID = F->getBuiltinID();
-  return ID && (Builtins.isConst(ID) || Builtins.isConstWithoutExceptions(ID) ||
-                Builtins.isConstWithoutErrnoAndExceptions(ID));
-}
-
 class Collector {
 public:
   Collector(const Unit &U, ArrayRef<const Stmt *> Skip,
@@ -322,6 +308,19 @@ const Stmt *findJump(const Stmt *S, bool Break, bool Continue,
 }
 
 } // namespace
+
+bool isArithmetic(const FunctionDecl *F) {
+  if (llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
+        return !P->getType()->isArithmeticType();
+      }))
+    return false;
+  if (F->hasAttr<ConstAttr>())
+    return true;
+  const Builtin::Context &Builtins = F->getASTContext().BuiltinInfo;
+  unsigned ID = F->getBuiltinID();
+  return ID && (Builtins.isConst(ID) || Builtins.isConstWithoutExceptions(ID) ||
+                Builtins.isConstWithoutErrnoAndExceptions(ID));
+}
 
 Uses usesOf(const Unit &U, ArrayRef<const Stmt *> Code,
             ArrayRef<const Stmt *> Skip) {

@@ -54,6 +54,9 @@ struct Uses {
 Uses usesOf(const Unit &U, llvm::ArrayRef<const clang::Stmt *> Code,
             llvm::ArrayRef<const clang::Stmt *> Skip = {});
 
+/// Whether \p F only computes a value from its arguments, like most of libm.
+bool isArithmetic(const clang::FunctionDecl *F);
+
 /// The children of \p S that are not null, the body of a construct included.
 llvm::SmallVector<const clang::Stmt *, 4> childrenOf(const clang::Stmt *S);
 

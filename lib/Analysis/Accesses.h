@@ -1,0 +1,108 @@
+// Every load and store of a piece of code, with its address as a path from a
+// variable: `m.rows[i][j].x` is m, .rows, *, [i], *, [j], .x.
+
+#ifndef ACC2CUDA_LIB_ANALYSIS_ACCESSES_H
+#define ACC2CUDA_LIB_ANALYSIS_ACCESSES_H
+
+#include "Facts.h"
+#include "acc2cuda/Analysis/LoopForm.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace acc2cuda {
+
+struct Step {
+  enum class Kind { Index, Member, Follow };
+  Kind What;
+  Polynomial Index;
+  const clang::FieldDecl *Member = nullptr;
+  /// The pointer that is followed is the only way to its target: it is
+  /// `restrict`, or the storage of a `std::vector`.
+  bool Exclusive = false;
+
+  auto operator<=>(const Step &) const = default;
+};
+
+struct Root {
+  /// Lost is a pointer whose value was not followed; it may point anywhere.
+  enum class Kind { Variable, This, Temporary, Lost };
+  Kind What;
+  const clang::VarDecl *Variable = nullptr;
+  unsigned Number = 0;
+  /// It is another object or pointer in each iteration.
+  bool Varies = false;
+
+  auto operator<=>(const Root &) const = default;
+};
+
+struct Place {
+  Root Start;
+  std::vector<Step> Path;
+  /// Somewhere inside what Path names, as after a cast or in a union.
+  bool Blurred = false;
+  /// The pointer or array that was indexed, if the host can evaluate it.
+  const clang::Expr *Name = nullptr;
+
+  /// The number of steps up to and including the last Follow.
+  size_t baseLength() const;
+  /// The pointer that the last Follow reads.
+  Place pointer() const;
+  bool varies() const;
+  bool startsWith(const Place &Prefix) const;
+  auto key() const { return std::tie(Start, Path, Blurred); }
+  bool operator==(const Place &Other) const { return key() == Other.key(); }
+  bool operator<(const Place &Other) const { return key() < Other.key(); }
+};
+
+/// What the loops and conditions around an access say.
+struct Surroundings {
+  /// Each is `>= 0`.
+  std::vector<Polynomial> Given;
+  Facts Known;
+  /// The access may be skipped even though all of Given holds.
+  bool Conditional = false;
+};
+
+struct MemoryAccess {
+  Place Where;
+  clang::QualType Type;
+  const clang::Expr *Source = nullptr;
+  std::shared_ptr<Surroundings> Around;
+  bool Writes = false;
+  /// The analysis took the value read for one that the loop never changes.
+  bool Trusted = false;
+  /// Of a scalar variable that the loop privatises or reduces.
+  bool Privatised = false;
+  /// Part of an atomic addition, whose order does not matter.
+  bool Commutes = false;
+};
+
+struct AccessList {
+  SymbolTable Symbols;
+  /// Without those to an iteration's own memory.
+  std::vector<MemoryAccess> All;
+  /// Two iterations' values of Counter differ by Gap or more.
+  Symbol Counter = 0;
+  Polynomial Gap = 1;
+  /// The first statement with effects that cannot be listed, and why.
+  const clang::Stmt *Obstacle = nullptr;
+  std::string ObstacleText;
+  /// The code may store a pointer to memory, or change a variable unseen.
+  bool Disturbs = false;
+};
+
+/// The accesses of \p Loop, with what \p Code, which holds it, tells about
+/// them.
+std::unique_ptr<AccessList>
+accessesOfLoop(const Unit &U, const LoopForm &Loop, const clang::Stmt *Code,
+               const llvm::SmallPtrSetImpl<const clang::VarDecl *> &Private);
+
+/// All accesses of \p Code. \p First becomes the element that \p Base points
+/// to.
+std::unique_ptr<AccessList> accessesOfCode(const Unit &U,
+                                           const clang::Stmt *Code,
+                                           const clang::Expr *Base,
+                                           Place &First);
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,173 @@
+// Two accesses are apart if their types cannot alias (C 6.5), if they are in
+// different variables or members, or if `restrict` says so (C 6.7.3.1).
+
+#include "Aliasing.h"
+
+#include "acc2cuda/Analysis/Uses.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+/// The scalar types in \p Type, with those that may alias each other as one.
+static void collectScalars(const ASTContext &Context, QualType Type,
+                           std::set<const clang::Type *> &Scalars) {
+  Type = Context.getBaseElementType(Type).getAtomicUnqualifiedType();
+  if (const auto *Complex = Type->getAs<ComplexType>())
+    Type = Complex->getElementType();
+  if (const RecordDecl *Record = Type->getAsRecordDecl()) {
+    for (const FieldDecl *Field : Record->fields())
+      collectScalars(Context, Field->getType(), Scalars);
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+        Class && Class->hasDefinition())
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        collectScalars(Context, Base.getType(), Scalars);
+    return;
+  }
+  if (Type->isPointerType() || Type->isReferenceType())
+    Type = Context.VoidPtrTy;
+  else if (Type->isIntegralOrEnumerationType())
+    Type = Context.getIntTypeForBitwidth(Context.getTypeSize(Type), true);
+  else if (!Type->isRealFloatingType())
+    Type = Context.SignedCharTy;
+  Scalars.insert(Type.isNull() ? Context.SignedCharTy.getTypePtr()
+                               : Type.getCanonicalType().getTypePtr());
+}
+
+static bool typesMayAlias(const ASTContext &Context, QualType A, QualType B) {
+  std::set<const Type *> Left, Right;
+  collectScalars(Context, A, Left);
+  collectScalars(Context, B, Right);
+  const Type *Byte = Context.SignedCharTy.getTypePtr();
+  return Left.contains(Byte) || Right.contains(Byte) ||
+         llvm::any_of(Left, [&](const Type *T) { return Right.contains(T); });
+}
+
+/// Compares two paths from the same object.
+static Overlap comparePaths(ArrayRef<Step> A, ArrayRef<Step> B,
+                            Overlap Result) {
+  for (auto [Left, Right] : llvm::zip(A, B)) {
+    if (Left.What != Right.What)
+      break;
+    if (Left.Member != Right.Member)
+      return {.Possible = false};
+    if (Left.What == Step::Kind::Index)
+      Result.Subscripts.emplace_back(Left.Index, Right.Index);
+  }
+  return Result;
+}
+
+static ArrayRef<Step> offsetOf(const Place &Where) {
+  return ArrayRef(Where.Path).drop_front(Where.baseLength());
+}
+
+static bool isExclusive(const Place &Where) {
+  return Where.baseLength() > 0 && Where.Path[Where.baseLength() - 1].Exclusive;
+}
+
+/// Whether \p Function does anything with \p Pointer but subscript it.
+static bool isCopied(const Stmt *Function, const VarDecl *Pointer) {
+  int Others = 0;
+  walk(Function, [&](const Stmt *S) {
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
+      Others -= variableOf(Element->getBase()) == Pointer;
+    else if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Others += variableOf(Name) == Pointer;
+    else if (const auto *Address = dyn_cast<UnaryOperator>(S);
+             Address && Address->getOpcode() == UO_AddrOf)
+      if (const auto *Element = dyn_cast<ArraySubscriptExpr>(
+              Address->getSubExpr()->IgnoreParens()))
+        Others += variableOf(Element->getBase()) == Pointer;
+    return true;
+  });
+  return Others > 0;
+}
+
+/// A pointer that was computed from a `restrict` one may alias it, so one
+/// `restrict` is enough only where the other pointer cannot come from it.
+bool Aliasing::excludes(const Place &Restricted, const Place &Other) {
+  if (!isExclusive(Restricted) || Other.Start.What == Root::Kind::Lost)
+    return false;
+  if (Other.baseLength() == 0)
+    return true;
+  const VarDecl *Pointer = Restricted.Start.Variable;
+  if (Restricted.baseLength() != 1 || !Pointer || !Pointer->hasLocalStorage() ||
+      !Pointer->getType().isRestrictQualified())
+    return false;
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(
+      Other.baseLength() == 1 ? Other.Start.Variable : nullptr);
+  auto [Entry, IsNew] = Exclusions.try_emplace(
+      {Restricted.Start, Parameter ? Other.Start : Restricted.Start});
+  if (IsNew) {
+    const Stmt *Body = cast<Decl>(Pointer->getDeclContext())->getBody();
+    bool IsRow = Pointer->getType()->getPointeeType()->isArrayType();
+    Entry->second = (Parameter &&
+                     Parameter->getDeclContext() == Pointer->getDeclContext() &&
+                     (Parameter->getType()->isReferenceType() ||
+                      !usesOf(U, Body).of(Parameter).mayChange())) ||
+                    (!IsRow && !isCopied(Body, Pointer));
+  }
+  return Entry->second;
+}
+
+Overlap Aliasing::overlapOf(const Place &A, const Place &B) {
+  ArrayRef<Step> Left = offsetOf(A), Right = offsetOf(B);
+  bool Indirect = A.baseLength() > 0 && B.baseLength() > 0;
+  if (A.baseLength() == 0 && B.baseLength() == 0)
+    return A.Start == B.Start ? comparePaths(Left, Right, {})
+                              : Overlap{.Possible = false};
+  if (Indirect && A.pointer() == B.pointer() && !A.pointer().varies())
+    return comparePaths(Left, Right, {});
+
+  // Exclusive pointers share a target only if they are one and the same.
+  if (isExclusive(A) && isExclusive(B)) {
+    Overlap Pointers = overlapOf(A.pointer(), B.pointer());
+    return Pointers.Possible ? comparePaths(Left, Right, Pointers) : Pointers;
+  }
+  if (excludes(A, B) || excludes(B, A))
+    return {.Possible = false};
+
+  // Two structs of one type are the same or apart.
+  auto FromMember = [](ArrayRef<Step> Path) {
+    return Path.drop_until([](const Step &S) { return S.Member != nullptr; });
+  };
+  Left = FromMember(Left);
+  Right = FromMember(Right);
+  if (!Left.empty() && !Right.empty() &&
+      Left[0].Member->getParent() == Right[0].Member->getParent())
+    return comparePaths(Left, Right, {.DifferentBases = true});
+  return {.DifferentBases = true};
+}
+
+/// One struct's scalar member, such as `m->rows`.
+static bool isLoneScalar(const MemoryAccess &Access) {
+  const Place &Where = Access.Where;
+  return !Where.varies() && Access.Type->isScalarType() &&
+         !Where.Path.empty() && Where.Path.back().Member;
+}
+
+/// An element of an array that the loop runs through, which no lone scalar is.
+static bool isSwept(const Place &Where) {
+  ArrayRef<Step> Offset = offsetOf(Where);
+  return !Offset.empty() && Offset.back().Index.varies() &&
+         Where.Start.What != Root::Kind::Lost;
+}
+
+Overlap Aliasing::overlapOf(const MemoryAccess &A, const MemoryAccess &B) {
+  Overlap Result = overlapOf(A.Where, B.Where);
+  if (!Result.Possible || !Result.DifferentBases)
+    return Result;
+  // A kernel has its own copy of a scalar variable: only `&` leads to it.
+  auto IsApart = [](const MemoryAccess &One, const Place &Other) {
+    bool IsVariable = One.Where.Path.empty() && One.Type->isScalarType() &&
+                      !One.Where.Blurred;
+    return IsVariable ? Other.Start.What != Root::Kind::Lost
+                      : isLoneScalar(One) && isSwept(Other);
+  };
+  bool SameTypes = A.Where.Blurred || B.Where.Blurred ||
+                   typesMayAlias(U.Context, A.Type, B.Type);
+  Result.Possible = SameTypes && !IsApart(A, B.Where) && !IsApart(B, A.Where);
+  return Result;
+}
+
+} // namespace acc2cuda

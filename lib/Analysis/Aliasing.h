@@ -1,0 +1,34 @@
+// When two accesses can be to the same bytes.
+
+#ifndef ACC2CUDA_LIB_ANALYSIS_ALIASING_H
+#define ACC2CUDA_LIB_ANALYSIS_ALIASING_H
+
+#include "Accesses.h"
+
+namespace acc2cuda {
+
+struct Overlap {
+  bool Possible = true;
+  /// They overlap only if each pair of subscripts is equal.
+  std::vector<std::pair<Polynomial, Polynomial>> Subscripts;
+  /// They go through different pointers or arrays, which may be apart.
+  bool DifferentBases = false;
+};
+
+class Aliasing {
+public:
+  explicit Aliasing(const Unit &U) : U(U) {}
+
+  Overlap overlapOf(const MemoryAccess &A, const MemoryAccess &B);
+
+private:
+  Overlap overlapOf(const Place &A, const Place &B);
+  bool excludes(const Place &Restricted, const Place &Other);
+
+  const Unit &U;
+  std::map<std::pair<Root, Root>, bool> Exclusions;
+};
+
+} // namespace acc2cuda
+
+#endif

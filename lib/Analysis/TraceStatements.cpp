@@ -1,0 +1,380 @@
+// Control flow. A loop's body is run once, for an iteration of which only the
+// bounds are known; where paths join, a variable on which they differ is lost.
+
+#include "Tracer.h"
+
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+Tracer::Tracer(const Unit &U, AccessList &Result, const Stmt *Code,
+               const LoopForm *Loop)
+    : U(U), Result(Result), Loop(Loop), CodeUses(usesOf(U, Code)),
+      Math(U.Context, Result.Symbols),
+      Around(std::make_shared<Surroundings>(
+          Surroundings{{}, Facts(Result.Symbols)})),
+      InLoop(!Loop) {
+  noteEscapes(CodeUses);
+}
+
+void Tracer::obstruct(const Stmt *S, const Twine &Why) {
+  Result.Disturbs = true;
+  if (InLoop && !Result.Obstacle) {
+    Result.Obstacle = S;
+    Result.ObstacleText = Why.str();
+  }
+}
+
+void Tracer::assume(const Polynomial &Fact) {
+  Around = std::make_shared<Surroundings>(*Around);
+  Around->Given.push_back(Fact);
+  Around->Known.add(Fact);
+}
+
+void Tracer::makeConditional() {
+  Around = std::make_shared<Surroundings>(*Around);
+  Around->Conditional = true;
+}
+
+/// Returns whether the facts that it added say all that the condition does.
+bool Tracer::assumeCondition(const Expr *Condition, bool Holds) {
+  Condition = Condition->IgnoreParenImpCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(Condition))
+    return Not->getOpcode() == UO_LNot &&
+           assumeCondition(Not->getSubExpr(), !Holds);
+  const auto *Test = dyn_cast<BinaryOperator>(Condition);
+  if (Test && Test->getOpcode() == (Holds ? BO_LAnd : BO_LOr)) {
+    bool Left = assumeCondition(Test->getLHS(), Holds);
+    return assumeCondition(Test->getRHS(), Holds) && Left;
+  }
+  if (!Test || !(Test->isRelationalOp() || Test->isEqualityOp()) ||
+      !Test->getLHS()->getType()->isIntegralOrEnumerationType())
+    return false;
+
+  BinaryOperatorKind Op =
+      Holds ? Test->getOpcode()
+            : BinaryOperator::negateComparisonOp(Test->getOpcode());
+  llvm::SaveAndRestore Silence(Quiet, true);
+  Polynomial Low = integer(Test->getLHS()), High = integer(Test->getRHS());
+  if (Op == BO_GT || Op == BO_GE)
+    std::swap(Low, High);
+  if (Op == BO_NE || (Test->getLHS()->getType()->isUnsignedIntegerType() &&
+                      !Around->Known.proves(High)))
+    return false;
+  assume(High - Low - (Op == BO_LT || Op == BO_GT));
+  if (Op == BO_EQ)
+    assume(Low - High);
+  return llvm::all_of((High - Low).symbols(), [&](Symbol S) {
+    return S < FirstVarying ||
+           Result.Symbols[S].What == SymbolInfo::Kind::Counter;
+  });
+}
+
+void Tracer::branch(const Expr *Condition, llvm::function_ref<void()> Then,
+                    llvm::function_ref<void()> Else) {
+  evaluate(Condition);
+  bool IsPure = !Condition->HasSideEffects(U.Context);
+  std::shared_ptr<Surroundings> Outside = Around;
+  unsigned JumpsBefore = Jumps;
+  auto Take = [&](bool Holds, llvm::function_ref<void()> Side) {
+    if (!IsPure || !assumeCondition(Condition, Holds))
+      makeConditional();
+    std::shared_ptr<Surroundings> Inside = Around;
+    size_t First = Result.All.size();
+    Side();
+    Around = Outside;
+    std::map<Place, MemoryAccess> Certain;
+    for (const MemoryAccess &Access : llvm::drop_begin(Result.All, First))
+      if (Access.Around == Inside)
+        Certain.emplace(Access.Where, Access);
+    return Certain;
+  };
+
+  Variables Other = Values;
+  auto InThen = Take(true, Then);
+  std::swap(Values, Other);
+  auto InElse = Take(false, Else);
+  for (const auto &[V, Value] : Other)
+    Values.try_emplace(V);
+  for (auto &[V, Value] : Values)
+    if (auto Found = Other.find(V);
+        Found == Other.end() || Found->second != Value)
+      Value = unknown(objectType(V));
+
+  // What both sides touch is touched for certain, which only extents care for.
+  for (auto &[Where, Access] : InThen)
+    if (!Loop && InElse.contains(Where)) {
+      Access.Around = Outside;
+      Result.All.push_back(Access);
+    }
+  if (Jumps != JumpsBefore)
+    makeConditional();
+}
+
+void Tracer::forget(const Uses &Changes) {
+  for (const auto &[V, Use] : Changes.Variables)
+    if (Use.mayChange() && objectType(V)->isScalarType())
+      Values[V] = unknown(objectType(V));
+}
+
+void Tracer::declare(const VarDecl *V) {
+  if (!V || !V->hasLocalStorage())
+    return;
+  for (const VariableArrayType *Array =
+           U.Context.getAsVariableArrayType(V->getType());
+       Array; Array = U.Context.getAsVariableArrayType(Array->getElementType()))
+    run(Array->getSizeExpr());
+  if (V->getType()->isReferenceType()) {
+    Bindings.insert_or_assign(V, locate(V->getInit()));
+    return;
+  }
+  Place Own{{Root::Kind::Variable, V}};
+  if (InLoop)
+    Locals.insert(Own.Start);
+  TracedValue Value = V->hasInit() ? evaluate(V->getInit()) : TracedValue();
+  if (V->getType()->isScalarType())
+    Values[V] = Value.index() ? Value : unknown(V->getType());
+  destroy(Own, V->getType(), V->getInit());
+}
+
+void Tracer::applyClauses(const Directive &D, bool WithReductions) {
+  std::vector<const VarRef *> Own;
+  for (const VarRef &Ref :
+       llvm::concat<const VarRef>(D.Private, D.FirstPrivate))
+    Own.push_back(&Ref);
+  if (WithReductions)
+    for (const ReductionItem &Item : D.Reductions)
+      Own.push_back(&Item.Ref);
+
+  llvm::SaveAndRestore Silence(Quiet, true);
+  for (const VarRef *Ref : Own) {
+    // One element leaves the rest of its array shared.
+    if (llvm::any_of(Ref->Bounds, std::mem_fn(&Bound::Single)))
+      continue;
+    if (Ref->Bounds.empty()) {
+      PrivatePlaces.push_back(locate(Ref->Base));
+    } else if (Place First = firstElement(Ref->Base); !First.Blurred) {
+      First.Path.pop_back();
+      PrivatePlaces.push_back(First);
+    }
+  }
+}
+
+static bool isAddition(const Stmt *S) {
+  if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+    return Unary->isIncrementDecrementOp();
+  const auto *Update = dyn_cast<CompoundAssignOperator>(S);
+  return Update &&
+         llvm::is_contained({BO_AddAssign, BO_SubAssign}, Update->getOpcode());
+}
+
+void Tracer::runDirective(const Directive &D) {
+  llvm::SaveAndRestore Scope(PrivatePlaces);
+  if (InLoop && D.isLoop())
+    applyClauses(D, /*WithReductions=*/false);
+  if (D.Kind != OpenACCDirectiveKind::Atomic || !isAddition(D.Body))
+    return run(D.Body);
+
+  const auto *Update = dyn_cast<BinaryOperator>(D.Body);
+  if (Update)
+    evaluate(Update->getRHS());
+  const Expr *Changed =
+      Update ? Update->getLHS() : cast<UnaryOperator>(D.Body)->getSubExpr();
+  Place Where = locate(Changed);
+  llvm::SaveAndRestore Commuting(InCommutingAtomic, true);
+  store(Where, {}, Changed->getType(), Changed);
+}
+
+void Tracer::enterRange(const LoopForm &Form, Symbol Counter) {
+  Polynomial Index = Polynomial::of(Counter);
+  assume(Index);
+  if (Form.ConstantTrips)
+    assume(-Index + *Form.ConstantTrips - 1);
+  QualType Type = Form.Range->getType();
+  std::optional<Place> First =
+      Type->isArrayType() ? decay(Form.Range)
+                          : elementsOf(locate(Form.Range), Type, Form.Range);
+  if (!First)
+    return obstruct(Form.Range, "the range's elements cannot be followed");
+
+  const VarDecl *V = Form.Index.Var;
+  Place Element = advance(*First, Index);
+  if (V->getType()->isReferenceType()) {
+    Bindings.insert_or_assign(V, Element);
+    return;
+  }
+  Locals.insert({Root::Kind::Variable, V});
+  const ArrayType *Array = U.Context.getAsArrayType(Type);
+  // The variable's own type may differ from the element's; `char` fits all.
+  load(Element, Array ? Array->getElementType() : U.Context.CharTy, Form.Range);
+  Values[V] = unknown(V->getType());
+}
+
+void Tracer::enterCounted(const LoopForm &Form, Symbol Counter,
+                          const Variables &Starts) {
+  auto StepOf = [&](const Induction &Variable) {
+    Polynomial Size = Variable.Step ? integer(Variable.Step) : Variable.Stepped;
+    return Variable.Subtracted ? -Size : Size;
+  };
+  const VarDecl *V = Form.Index.Var;
+  const TracedValue &Start = Starts.at(V);
+  Polynomial Step = StepOf(Form.Index), Count = Polynomial::of(Counter);
+  int64_t Direction = Form.countsUp() ? 1 : -1;
+  assume(Step * Direction - 1);
+
+  // The counter is the index itself where that keeps subscripts linear.
+  std::optional<Polynomial> Trips = Count;
+  const auto *From = std::get_if<Polynomial>(&Start);
+  if (From && (Step == Direction || !Step.constant())) {
+    Result.Symbols[Counter].Range =
+        Result.Symbols[Math.unknown(objectType(V), true).top()].Range;
+    Values[V] = Count;
+    assume((Count - *From) * Direction);
+    Trips = (Count - *From) * Direction;
+    if (!Step.constant()) {
+      Trips.reset();
+      makeConditional();
+    }
+    if (Counter == Result.Counter)
+      Result.Gap = Step * Direction;
+  } else {
+    assume(Count);
+    Values[V] = From ? TracedValue(*From + Count * Step)
+                     : combine(BO_Add, Start, Count * Step, objectType(V));
+  }
+  for (const Induction &Other : Form.Companions)
+    if (Polynomial Size = StepOf(Other); Trips || Size == 0) {
+      QualType Type = objectType(Other.Var);
+      TracedValue Value =
+          combine(BO_Add, Starts.at(Other.Var), Trips.value_or(0) * Size, Type);
+      Values[Other.Var] =
+          Type->isIntegerType() && U.Context.isPromotableIntegerType(Type)
+              ? convert(Value, U.Context.IntTy, Type)
+              : Value;
+    }
+
+  TracedValue Limit = Form.Limit->getType()->isArrayType()
+                          ? TracedValue(decay(Form.Limit))
+                          : read(Form.Limit);
+  TracedValue Distance =
+      combine(BO_Sub, Limit, Values[V], U.Context.getPointerDiffType());
+  bool MaySignFlip = !Form.countsUp() &&
+                     Form.CompareType->isUnsignedIntegerType() &&
+                     objectType(V)->isSignedIntegerType();
+  const auto *Left = std::get_if<Polynomial>(&Distance);
+  if (!Left || MaySignFlip)
+    return makeConditional();
+  assume((*Left - Form.Offset) * Direction -
+         (Form.Compare == BO_LT || Form.Compare == BO_GT));
+}
+
+void Tracer::runCounted(const LoopForm &Form, const Uses &Changes) {
+  Variables Starts;
+  if (const auto *For = dyn_cast<ForStmt>(Form.Loop)) {
+    run(For->getInit());
+    llvm::SaveAndRestore Silence(Quiet, true);
+    for (const Induction &Variable :
+         llvm::concat<const Induction>(ArrayRef(Form.Index), Form.Companions))
+      Starts[Variable.Var] = load(locateVariable(Variable.Var, nullptr),
+                                  objectType(Variable.Var), nullptr);
+  }
+  forget(Changes);
+  Symbol Counter = Result.Symbols.create(InLoop);
+  Result.Symbols[Counter].What = SymbolInfo::Kind::Counter;
+  if (Loop && Form.Loop == Loop->Loop)
+    Result.Counter = Counter;
+  if (Form.Range)
+    enterRange(Form, Counter);
+  else
+    enterCounted(Form, Counter, Starts);
+  run(Form.Body);
+}
+
+void Tracer::runLoop(const Stmt *S) {
+  Uses Changes = usesOf(U, S);
+  {
+    llvm::SaveAndRestore Outside(Around);
+    llvm::SaveAndRestore Scope(PrivatePlaces);
+    bool IsSubject = Loop && S == Loop->Loop;
+    llvm::SaveAndRestore Inside(InLoop, InLoop || IsSubject);
+    if (IsSubject)
+      for (const Directive &D : U.Directives.All)
+        if (D.Body == S && D.isLoop())
+          applyClauses(D, /*WithReductions=*/true);
+
+    if (IsSubject) {
+      runCounted(*Loop, Changes);
+    } else if (auto Form = llvm::expectedToOptional(analyzeLoop(U, S))) {
+      runCounted(*Form, Changes);
+    } else {
+      // Each part may run after any other.
+      makeConditional();
+      for (const Stmt *Part : childrenOf(S)) {
+        forget(Changes);
+        run(Part);
+      }
+    }
+  }
+  forget(Changes);
+  if (Frames.size() > 1 && jumpOutOf(S))
+    makeConditional();
+}
+
+void Tracer::run(const Stmt *S) {
+  if (!S)
+    return;
+  if (const Directive *D = U.Directives.at(S))
+    return runDirective(*D);
+  if (const auto *E = dyn_cast<Expr>(S)) {
+    evaluate(E);
+  } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+    for (const Decl *D : Declaration->decls())
+      declare(dyn_cast<VarDecl>(D));
+  } else if (const auto *If = dyn_cast<IfStmt>(S); If && If->getCond()) {
+    run(If->getInit());
+    declare(If->getConditionVariable());
+    branch(
+        If->getCond(), [&] { run(If->getThen()); },
+        [&] { run(If->getElse()); });
+  } else if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S)) {
+    runLoop(S);
+  } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
+    run(Switch->getInit());
+    declare(Switch->getConditionVariable());
+    evaluate(Switch->getCond());
+    Uses Changes = usesOf(U, Switch->getBody());
+    llvm::SaveAndRestore<const Uses *> Cases(SwitchChanges, &Changes);
+    std::shared_ptr<Surroundings> Outside = Around;
+    makeConditional();
+    run(Switch->getBody());
+    forget(Changes);
+    if (!jumpOutOf(Switch))
+      Around = Outside;
+  } else if (const auto *Case = dyn_cast<SwitchCase>(S)) {
+    forget(SwitchChanges ? *SwitchChanges : CodeUses);
+    run(Case->getSubStmt());
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
+    const FunctionDecl *Function = Frames.back().Function;
+    const Expr *E = Return->getRetValue();
+    TracedValue Value;
+    if (E && Function && Function->getReturnType()->isReferenceType())
+      Value = locate(E);
+    else if (E)
+      Value = evaluate(E);
+    Frames.back().Returned.push_back(Value);
+    ++Jumps;
+  } else if (isa<BreakStmt, ContinueStmt>(S)) {
+    ++Jumps;
+    makeConditional();
+  } else if (isa<GotoStmt, IndirectGotoStmt, AsmStmt, CXXTryStmt>(S)) {
+    obstruct(S, isa<AsmStmt>(S) ? "there is assembly" : "there is a jump");
+  } else {
+    for (const Stmt *Child : childrenOf(S))
+      run(Child);
+  }
+}
+
+} // namespace acc2cuda

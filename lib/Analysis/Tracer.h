@@ -1,0 +1,149 @@
+// Runs code symbolically to list its accesses. Integer and pointer variables
+// hold their values, so `k = i * m + j; a[k]` is `a[i * m + j]`, and a call is
+// run with its arguments.
+
+#ifndef ACC2CUDA_LIB_ANALYSIS_TRACER_H
+#define ACC2CUDA_LIB_ANALYSIS_TRACER_H
+
+#include "Accesses.h"
+#include "Arithmetic.h"
+#include "acc2cuda/Analysis/Uses.h"
+#include "clang/AST/ExprCXX.h"
+
+#include <variant>
+
+namespace acc2cuda {
+
+/// An integer, the target of a pointer, or something else.
+using TracedValue = std::variant<std::monostate, Polynomial, Place>;
+
+class Tracer {
+public:
+  /// Without \p Loop, all of \p Code counts as inside it.
+  Tracer(const Unit &U, AccessList &Result, const clang::Stmt *Code,
+         const LoopForm *Loop);
+
+  void makePrivate(const clang::VarDecl *V);
+  void run(const clang::Stmt *S);
+  /// The target of a pointer or the first element of an array; no access.
+  Place firstElement(const clang::Expr *Base);
+
+private:
+  using Variables = std::map<const clang::VarDecl *, TracedValue>;
+
+  struct Frame {
+    /// Null for the analysed code itself.
+    const clang::FunctionDecl *Function = nullptr;
+    std::optional<Place> This;
+    std::vector<TracedValue> Returned;
+  };
+
+  // TraceStatements.cpp
+  void declare(const clang::VarDecl *V);
+  void runDirective(const Directive &D);
+  void applyClauses(const Directive &D, bool WithReductions);
+  void runLoop(const clang::Stmt *S);
+  void runCounted(const LoopForm &Form, const Uses &Changes);
+  void enterRange(const LoopForm &Form, Symbol Counter);
+  void enterCounted(const LoopForm &Form, Symbol Counter,
+                    const Variables &Starts);
+  void forget(const Uses &Changes);
+  void assume(const Polynomial &Fact);
+  void makeConditional();
+  bool assumeCondition(const clang::Expr *Condition, bool Holds);
+  void branch(const clang::Expr *Condition, llvm::function_ref<void()> Then,
+              llvm::function_ref<void()> Else);
+  void obstruct(const clang::Stmt *S, const llvm::Twine &Why);
+
+  // TraceExpressions.cpp
+  TracedValue evaluate(const clang::Expr *E);
+  TracedValue compute(const clang::Expr *E);
+  TracedValue evaluateCast(const clang::CastExpr *Cast);
+  TracedValue evaluateUnary(const clang::UnaryOperator *Unary);
+  TracedValue evaluateBinary(const clang::BinaryOperator *Binary);
+  TracedValue evaluateChoice(const clang::ConditionalOperator *Choice);
+  TracedValue combine(clang::BinaryOperatorKind Op, const TracedValue &Left,
+                      const TracedValue &Right, clang::QualType Type);
+  TracedValue convert(const TracedValue &Value, clang::QualType From,
+                      clang::QualType To);
+  Place assign(const clang::BinaryOperator *Assignment, TracedValue &Stored);
+  Place increment(const clang::UnaryOperator *Unary, TracedValue &Yielded);
+  Polynomial integer(const clang::Expr *E);
+  Place target(const clang::Expr *Pointer);
+  TracedValue unknown(clang::QualType Type);
+
+  // TraceMemory.cpp
+  Place locate(const clang::Expr *E);
+  Place locateVariable(const clang::VarDecl *V, const clang::Expr *Source);
+  Place locateMember(Place Object, const clang::FieldDecl *Field,
+                     const clang::Expr *Source);
+  Place decay(const clang::Expr *Array);
+  Place self(const clang::Expr *Source);
+  Place temporary();
+  Place lost();
+  static Place follow(Place Pointer, bool Exclusive);
+  static Place advance(Place Pointer, const Polynomial &Elements);
+  static Place blur(Place Pointer);
+  const clang::Expr *hostName(const clang::Expr *E) const;
+  TracedValue read(const clang::Expr *E);
+  TracedValue load(const Place &From, clang::QualType Type,
+                   const clang::Expr *Source);
+  TracedValue loadFixed(const Place &From, clang::QualType Type,
+                        const clang::Expr *Source);
+  void store(const Place &To, TracedValue Value, clang::QualType Type,
+             const clang::Expr *Source);
+  void record(MemoryAccess Access);
+  bool isPrivate(const Place &Where) const;
+  void noteEscapes(const Uses &Code);
+
+  // TraceCalls.cpp
+  TracedValue call(const clang::CallExpr *Call);
+  std::optional<TracedValue>
+  callContainer(const clang::CallExpr *Call, const Place &Object,
+                llvm::ArrayRef<const clang::Expr *> Arguments);
+  std::optional<Place> elementsOf(Place Container, clang::QualType Type,
+                                  const clang::Expr *Source);
+  std::optional<TracedValue> callLibrary(const clang::CallExpr *Call);
+  void touchArguments(const clang::CallExpr *Call, bool OneElement);
+  TracedValue enter(const clang::FunctionDecl *Callee,
+                    std::optional<Place> This,
+                    llvm::ArrayRef<const clang::Expr *> Arguments,
+                    const clang::Expr *Site);
+  void construct(const clang::CXXConstructExpr *Construction);
+  void destroy(const Place &Object, clang::QualType Type,
+               const clang::Expr *Site);
+  std::optional<Place> locateCapture(const clang::VarDecl *V,
+                                     const clang::Expr *Source);
+
+  const Unit &U;
+  AccessList &Result;
+  const LoopForm *Loop;
+  Uses CodeUses;
+  Arithmetic Math;
+
+  std::vector<Frame> Frames{1};
+  Variables Values;
+  std::shared_ptr<Surroundings> Around;
+  /// References, and copies of structs that stand for their originals.
+  std::map<const clang::VarDecl *, Place> Bindings;
+  /// Variables that can change behind their name.
+  std::set<const clang::VarDecl *> Escaped;
+  /// What constant temporaries and unchanging memory hold.
+  std::map<Place, TracedValue> Contents;
+  std::set<Root> Locals;
+  std::vector<Place> PrivatePlaces;
+  /// What the innermost `switch` assigns.
+  const Uses *SwitchChanges = nullptr;
+
+  bool InLoop;
+  bool Quiet = false;
+  bool InCommutingAtomic = false;
+  /// The `break`, `continue` and `return` statements met so far.
+  unsigned Jumps = 0;
+  unsigned Numbered = 0;
+  unsigned Calls = 0;
+};
+
+} // namespace acc2cuda
+
+#endif
