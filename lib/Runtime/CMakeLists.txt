@@ -1,9 +1,6 @@
 # libacc2cuda, with the emulator inside, and the objects that a link may add.
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(NOT TARGET Acc2CudaEmulator)
-  list(FILTER sources EXCLUDE REGEX UseEmulator)
-endif()
 add_library(Acc2CudaRuntime OBJECT ${sources})
 target_include_directories(Acc2CudaRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(Acc2CudaRuntime SYSTEM PUBLIC
@@ -15,8 +12,7 @@ add_library(acc2cuda_shared SHARED)
 add_library(acc2cuda_static STATIC)
 foreach(library acc2cuda_shared acc2cuda_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME acc2cuda)
-  target_link_libraries(${library} PRIVATE Acc2CudaRuntime
-                        $<TARGET_NAME_IF_EXISTS:Acc2CudaEmulator>)
+  target_link_libraries(${library} PRIVATE Acc2CudaRuntime Acc2CudaEmulator)
   add_dependencies(${library} Acc2CudaStartup)
 endforeach()
 # Devices outlive the plugin whose dlopen brought the library in.

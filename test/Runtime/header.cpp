@@ -1,0 +1,17 @@
+// <openacc.h> is clean in every dialect, and the library defines all of it.
+// RUN: %clang -std=c89 -pedantic -Wall -Wextra -Werror -I%include -fsyntax-only %include/openacc.h
+// RUN: %clang++ -std=c++11 -pedantic -Wall -Wextra -Werror -I%include -fsyntax-only %s
+// RUN: %clang -E -P %include/openacc.h | grep -o 'acc_[a-z0-9_]*(' | tr -d '(' | sort -u > %t.declared
+// RUN: llvm-nm -D -j --defined-only %build/lib/libacc2cuda.so | grep '^acc_' | sort -u | diff - %t.declared
+
+extern "C" {
+#include <openacc.h>
+}
+
+int use(double *data, const int (&table)[4], int type) {
+  acc_attach(&data);
+  acc_detach_finalize_async(&data, 1);
+  acc_copyin_async(table, 1);
+  acc_copyin_async(data, 8, 1);
+  return acc_on_device(type) + acc_is_present(table);
+}
