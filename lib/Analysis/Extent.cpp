@@ -138,7 +138,7 @@ std::optional<Polynomial> Measurer::extreme(const Polynomial &P, bool Lowest,
       Polynomial Scaled = Low ? -Rest + Scale - 1 : Rest;
       std::optional<Polynomial> End = Scaled;
       if (std::abs(Scale) != 1) {
-        Exact &= !Scaled.varies();
+        Exact &= !Scaled.varies() || Symbols[Top].What == Kind::Quotient;
         End = extreme(Scaled, Low, Known, Exact);
         if (End) {
           Exact &= Known.proves(*End);
@@ -213,8 +213,9 @@ Extent Measurer::join(const std::set<Span> &Spans) {
              return Known.proves(Fact);
            });
   };
-  std::vector<Span> Ordered(Spans.begin(), Spans.end());
-  std::ranges::stable_partition(Ordered, IsCertain);
+  std::vector<Span> Ordered;
+  llvm::copy_if(Spans, std::back_inserter(Ordered), IsCertain);
+  llvm::copy_if(Spans, std::back_inserter(Ordered), std::not_fn(IsCertain));
 
   Polynomial First = Ordered[0].First, Last = Ordered[0].Last;
   bool Exact = IsCertain(Ordered[0]);

@@ -111,17 +111,18 @@ VarRef ClauseReader::readVariable(const Expr *Item, Subscript Meaning) {
   Ref.Whole = Ref.Base = Item->IgnoreParenImpCasts();
   while (true) {
     if (const auto *Section = dyn_cast<ArraySectionExpr>(Ref.Base)) {
+      // Take back what Dialect.cpp added.
       const Expr *Length = Section->getLength();
-      if (Length && Length->getBeginLoc() == Read.MadeUp)
-        Length = nullptr;
-      Ref.Bounds.push_back({Section->getLowerBound(), Length});
+      if (Section->getColonLocFirst() == Read.MadeUp)
+        Ref.Bounds.push_back({Length, nullptr, true});
+      else if (Length && Length->getBeginLoc() == Read.MadeUp)
+        Ref.Bounds.push_back({Section->getLowerBound()});
+      else
+        Ref.Bounds.push_back({Section->getLowerBound(), Length});
       Ref.Base = Section->getBase()->IgnoreParenImpCasts();
     } else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Ref.Base)) {
+      Ref.Bounds.push_back({Element->getRHS(), nullptr, true});
       Ref.Base = Element->getLHS()->IgnoreParenImpCasts();
-      if (Element->getRBracketLoc() == Read.MadeUp)
-        Ref.Whole = Ref.Base;
-      else
-        Ref.Bounds.push_back({Element->getRHS(), nullptr, true});
     } else {
       break;
     }
@@ -223,14 +224,14 @@ bool ClauseReader::readDisguised(const OpenACCClause *Clause) {
   if (!WithList)
     return false;
   ArrayRef<Expr *> List = WithList->getVarList();
-  if (Clause->getBeginLoc() == Read.MadeUp) {
+  auto Found = Read.RenamedClauses.find(Clause->getBeginLoc());
+  if (Found == Read.RenamedClauses.end()) {
+    if (Clause->getBeginLoc() != Read.MadeUp)
+      return false;
     readCarried(
         cast<ArraySubscriptExpr>(List.front()->IgnoreImpCasts())->getRHS());
     return true;
   }
-  auto Found = Read.RenamedClauses.find(Clause->getBeginLoc());
-  if (Found == Read.RenamedClauses.end())
-    return false;
   switch (Found->second.Meant) {
   case Renamed::Reduction:
     for (const Expr *Item : List) {
@@ -248,7 +249,11 @@ bool ClauseReader::readDisguised(const OpenACCClause *Clause) {
     addVariables(D.FirstPrivate, List);
     break;
   case Renamed::Data:
-    addData(Found->second.Clause, List);
+    // Of the renamed clauses, only `cache` may have a modifier.
+    addData(Found->second.Clause, List,
+            Found->second.Clause == DataClause::Cache
+                ? cast<OpenACCCopyInClause>(Clause)->getModifierList()
+                : OpenACCModifierKind::Invalid);
     break;
   }
   return true;
@@ -387,10 +392,6 @@ void recordClauses(Unit &U, const Reading &Read,
   ClauseReader Reader(U, Read, D);
   if (const auto *Wait = dyn_cast<OpenACCWaitConstruct>(Node))
     Reader.addWait(Wait->getDevNumExpr(), Wait->getQueueIdExprs());
-  if (const auto *Cache = dyn_cast<OpenACCCacheConstruct>(Node))
-    Reader.addData(DataClause::Cache, Cache->getVarList(),
-                   Cache->hasReadOnly() ? OpenACCModifierKind::Readonly
-                                        : OpenACCModifierKind::Invalid);
   for (const OpenACCClause *Clause : Node->clauses())
     Reader.read(Clause);
 }

@@ -109,7 +109,7 @@ void Collector::walk(const Stmt *S, const FunctionDecl *Function,
       continue;
     if (const auto *Construct = dyn_cast<OpenACCConstructStmt>(S)) {
       Directive &D = record(Construct, S, Function, Parent);
-      if (!isa<OpenACCWaitConstruct, OpenACCCacheConstruct>(S))
+      if (!isa<OpenACCWaitConstruct>(S))
         for (const Stmt *Body : S->children())
           walk(D.Body = Body, Function, &D);
       continue;

@@ -6,8 +6,8 @@
 //   kernels reduction(+:s)    kernels copy(s)
 //   host_data use_device(x.p) data present(x.p)
 //   if (c) update self(a)     if (c) enter data copyin(a)
-//   cache(w)                  cache(w[0])
-//   copy(a[:])                copy(a[:0])
+//   cache(w)                  enter data copyin(w)
+//   copy(a[:], m[0:4][8])     copy(a[:0], m[0:4][:8])
 
 #include "Dialect.h"
 
@@ -29,8 +29,10 @@ void reportNonStandard(const Unit &U, SourceLocation Where, const Twine &Form) {
 
 void relaxClangChecks(const Unit &U) {
   auto Set = [&](diag::Severity Severity, ArrayRef<diag::kind> Checks) {
+    // An error becomes a warning only by way of being ignored.
     for (diag::kind Check : Checks)
-      U.Context.getDiagnostics().setSeverity(Check, Severity, {});
+      for (diag::Severity Next : {diag::Severity::Ignored, Severity})
+        U.Context.getDiagnostics().setSeverity(Check, Next, {});
   };
   diag::Severity Dialect = diag::Severity::Ignored;
   if (U.Options.Dialect != Strictness::Accept)
@@ -73,7 +75,7 @@ private:
   void takeIfPresent();
   void rewriteHostData();
   void rewriteUpdate();
-  void rewriteCache(WrittenClause &Head);
+  void rewriteCache();
   void completeBounds(Tokens &List, bool NeedsColon);
 
   const Unit &U;
@@ -273,45 +275,48 @@ void Rewriter::rewriteUpdate() {
                                                   : DataClause::UpdateSelf});
 }
 
-void Rewriter::rewriteCache(WrittenClause &Head) {
-  Tokens List;
-  for (ArrayRef<Token> Item : splitAtCommas(Head.Argument)) {
-    if (!List.empty())
-      List.push_back(madeUp(tok::comma));
-    llvm::append_range(List, Item);
-    if (Item.empty() || Item.back().isNot(tok::identifier))
-      continue;
-    reportNonStandard(U, Item.back().getLocation(), "a whole array in 'cache'");
-    llvm::append_values(List, madeUp(tok::l_square), zero(),
-                        madeUp(tok::r_square));
-  }
-  Head.Argument = std::move(List);
-  completeBounds(Head.Argument, false);
+/// Clang drops from `cache` whole arrays, and elements of parameters.
+void Rewriter::rewriteCache() {
+  WrittenClause List = Written.Head[0];
+  if (!List.HasParentheses || !Written.Clauses.empty())
+    return;
+  for (ArrayRef<Token> Item : splitAtCommas(List.Argument))
+    if (!Item.empty() && Item.back().is(tok::identifier))
+      reportNonStandard(U, Item.back().getLocation(),
+                        "a whole array in 'cache'");
+  rename(List, "copyin", {.Meant = Renamed::Data, .Clause = DataClause::Cache});
+  Written.Head = {{madeUp("enter")}, {madeUp("data")}};
+  Written.Clauses = {List};
 }
 
 /// Gives a length to each `[start:]`, as Clang cannot see the extent of an
-/// array parameter. With \p NeedsColon, `[n]` becomes `[:n]`.
+/// array parameter, and a colon to each `[n]` that Clang would take for a start
+/// or, with \p NeedsColon, refuse.
 void Rewriter::completeBounds(Tokens &List, bool NeedsColon) {
+  bool AfterSubarray = false;
   for (size_t At = 0; At < List.size(); ++At) {
-    if (List[At].isNot(tok::l_square))
+    if (List[At].isNot(tok::l_square)) {
+      AfterSubarray = false;
       continue;
+    }
     ArrayRef<Token> Inside = ArrayRef(List).drop_front(At + 1);
     Inside = Inside.take_front(findOutermost(Inside, tok::r_square));
     size_t Length = Inside.size(), Colon = findOutermost(Inside, tok::colon);
-    if (Colon + 1 == Length) {
-      List.insert(List.begin() + At + 1 + Length, zero());
-    } else if (Colon == Length && Length > 0 && NeedsColon) {
-      reportNonStandard(U, List[At].getLocation(), "a length without ':'");
-      List.insert(List.begin() + At + 1, madeUp(tok::colon));
-    }
-    At += Length;
+    AfterSubarray |= Colon < Length;
+    auto First = std::next(List.begin(), static_cast<ptrdiff_t>(At) + 1);
+    size_t Size = List.size();
+    if (Colon + 1 == Length)
+      List.insert(std::next(First, static_cast<ptrdiff_t>(Length)), zero());
+    else if (Colon == Length && Length > 0 && (NeedsColon || AfterSubarray))
+      List.insert(First, madeUp(tok::colon));
+    At += Length + 1 + (List.size() - Size);
   }
 }
 
 void Rewriter::run() {
   using enum OpenACCDirectiveKind;
   if (Written.Kind == Cache)
-    rewriteCache(Written.Head[0]);
+    rewriteCache();
   if (Written.Kind == HostData)
     rewriteHostData();
   if (Written.Kind == Update)
