@@ -17,7 +17,7 @@ constexpr unsigned DetachFinalize = ACC2CUDA_ATTACH | ACC2CUDA_FINALIZE;
 
 using Directive = void(acc2cuda_region *);
 
-/// Returns the device address of data that it entered.
+/// Returns the device address of data that it entered, if it mapped any.
 void *runClause(const char *Routine, Directive *Run, unsigned Action,
                 void *Data, std::size_t Bytes, int Async) {
   const ApiCall Call(Routine, Async);
@@ -27,13 +27,14 @@ void *runClause(const char *Routine, Directive *Run, unsigned Action,
     return Data;
   acc2cuda_object(Call.get(), Action, DataName, Data, Bytes);
   Run(Call.get());
-  const Piece &P = Call->Data.Pieces.front();
-  return P.Mapped ? pointerTo(P.DeviceBase) : acc_deviceptr(Data);
+  return pointerTo(Call->Data.Pieces.front().DeviceBase);
 }
 
 void *enter(const char *Routine, unsigned Action, void *Data, std::size_t Bytes,
             int Async) {
-  return runClause(Routine, acc2cuda_enter_data, Action, Data, Bytes, Async);
+  void *Mapped =
+      runClause(Routine, acc2cuda_enter_data, Action, Data, Bytes, Async);
+  return Mapped ? Mapped : acc_deviceptr(Data);
 }
 
 void leave(const char *Routine, unsigned Action, void *Data, std::size_t Bytes,

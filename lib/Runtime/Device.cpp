@@ -127,7 +127,7 @@ std::size_t DeviceState::freeBytes(const Site &Where) const {
 
 void Device::shutdown(const Site &Where) {
   const std::scoped_lock Lock(Mutex);
-  if (!State)
+  if (!State || driver().hasEnded())
     return;
   check(driver().ctxSetCurrent(State->Context), Where, "select the device");
   check(driver().ctxSynchronize(), Where, "finish the device's work");

@@ -63,6 +63,11 @@ std::string Driver::describe(cuda::Result Error) const {
   return format("CUDA error %d: %s", int(Error), Text ? Text : "unknown");
 }
 
+bool Driver::hasEnded() const {
+  cuda::Context Current = nullptr;
+  return ctxGetCurrent(&Current) == cuda::Result::Deinitialized;
+}
+
 std::string Driver::version() const {
   int Version = 0;
   driverGetVersion(&Version);

@@ -32,6 +32,9 @@ struct Driver : cuda::DriverTable {
   bool Exact = false;
 
   [[nodiscard]] std::string describe(cuda::Result Error) const;
+  /// The driver ends before the destructors of some globals run. What those
+  /// only free or wait for is then left undone.
+  [[nodiscard]] bool hasEnded() const;
   /// `13.0`.
   [[nodiscard]] std::string version() const;
 };

@@ -5,7 +5,6 @@
 
 #include <atomic>
 #include <cstdio>
-#include <cstdlib>
 
 namespace acc2cuda::runtime {
 namespace {
@@ -13,9 +12,6 @@ namespace {
 using image::PartKind;
 
 static_assert(image::Version == ACC2CUDA_ABI_VERSION);
-
-/// Once the program is ending, the driver may be gone and nothing is unloaded.
-std::atomic<bool> Exiting;
 
 [[noreturn]] void failVersion(const char *Source, unsigned Version) {
   fail({}, format("%s was compiled for version %u of the runtime's interface, "
@@ -105,8 +101,6 @@ cuda::Module load(Work &W, const acc2cuda_module &Module, const Code &From) {
                 Module.source,
                 std::string(Needs.substr(0, Needs.find('\n'))).c_str()));
 
-  [[maybe_unused]] static const int Watching =
-      std::atexit([] { Exiting = true; });
   cuda::Result Outcome = cuda::Result::NoBinaryForGpu;
   for (const image::Part &Part : From.Image.Parts) {
     if (!canRun(W, Part))
@@ -165,11 +159,9 @@ void unload(Work &W, const acc2cuda_module &Module) {
   W.complete();
 }
 
-/// False also if the driver has already shut down as the program ends.
 bool isRunning(Device &Dev) {
   const std::scoped_lock Lock(Dev.Mutex);
-  return Dev.State &&
-         driver().ctxSetCurrent(Dev.State->Context) == cuda::Result::Success;
+  return Dev.State.has_value();
 }
 
 } // namespace
@@ -219,7 +211,7 @@ void acc2cuda_register(acc2cuda_module *Module) {
 
 void acc2cuda_unregister(acc2cuda_module *Module) {
   forgetDeclarations(*Module);
-  if (Exiting || devicesIfStarted().empty())
+  if (devicesIfStarted().empty() || programIsEnding() || driver().hasEnded())
     return;
   const Site Where{nullptr, "dlclose"};
   const ContextKeeper Keeper;

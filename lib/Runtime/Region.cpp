@@ -7,6 +7,7 @@
 #include "Settings.h"
 #include "Waits.h"
 
+#include <algorithm>
 #include <cstring>
 #include <pthread.h>
 #include <utility>
@@ -172,6 +173,12 @@ void acc2cuda_enter_data(acc2cuda_region *R) {
 }
 
 void acc2cuda_exit_data(acc2cuda_region *R) {
+  const auto CopiesOut = [](const Piece &P) {
+    return (P.Action & (ACC2CUDA_COPYOUT | ACC2CUDA_ALWAYS_OUT)) != 0;
+  };
+  if (R->Dev && driver().hasEnded() &&
+      std::ranges::none_of(R->Data.Pieces, CopiesOut))
+    return;
   actOnData(*R, [&](Work &W) { exitData(W, R->Data); });
 }
 

@@ -3,6 +3,7 @@
 #include "Work.h"
 
 #include <atomic>
+#include <cstdlib>
 
 namespace acc2cuda::runtime {
 namespace {
@@ -20,6 +21,7 @@ struct ThreadChoice {
 
 constinit thread_local ThreadChoice Choice;
 std::atomic<bool> DevicesExist;
+std::atomic<bool> Ending;
 
 acc_device_t currentType(const Site &Where) {
   if (Choice.Type == acc_device_default)
@@ -42,6 +44,7 @@ std::span<Device> allDevices() {
     const std::span<Device> New(new Device[Count], Count);
     for (int I = 0; I < Count; ++I)
       New[I].Number = I;
+    std::atexit([] { Ending = true; });
     DevicesExist = true;
     return New;
   }();
@@ -51,6 +54,8 @@ std::span<Device> allDevices() {
 std::span<Device> devicesIfStarted() {
   return DevicesExist ? allDevices() : std::span<Device>();
 }
+
+bool programIsEnding() { return Ending; }
 
 Device &deviceNumbered(const Site &Where, int Number) {
   const std::span<Device> Devices = allDevices();

@@ -13,6 +13,8 @@ namespace acc2cuda::runtime {
 std::span<Device> allDevices();
 /// Empty if nothing has needed a device yet.
 std::span<Device> devicesIfStarted();
+/// Whether `exit` was called after the devices were started.
+bool programIsEnding();
 /// An error unless there is such a GPU.
 Device &deviceNumbered(const Site &Where, int Number);
 

@@ -116,6 +116,21 @@ TEST_F(DriverCalls, NamesTheKernelThatFailed) {
               "test.c:7: error: cannot launch kernel main_7_gpu");
 }
 
+TEST_F(DriverCalls, OnlyLostDataIsAnErrorOnceTheDriverHasEnded) {
+  TestModule File;
+  int Data = 0;
+  acc_copyin(Data);
+  void *Block = acc_malloc(1);
+  nullCuda().ctxGetCurrent = [](auto) { return Result::Deinitialized; };
+  nullCuda().ctxSetCurrent = [](auto) { return Result::Deinitialized; };
+  EXPECT_EXIT(acc_copyout(Data), testing::ExitedWithCode(1), "CUDA error 4");
+  acc_wait_all();
+  acc_delete(Data);
+  acc_free(Block);
+  acc_shutdown(acc_device_nvidia);
+  acc2cuda_unregister(&File.Module);
+}
+
 TEST_F(DriverCalls, CountsPooledMemoryAsFree) {
   const auto Free = [] {
     return acc_get_property(0, acc_device_nvidia, acc_property_free_memory);
