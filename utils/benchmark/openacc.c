@@ -1,0 +1,189 @@
+// The workloads in standard OpenACC, which GCC compiles too.
+#include "version.h"
+
+#include <math.h>
+#include <openacc.h>
+
+static void *upload(void *host, size_t bytes) {
+  acc_copyin(host, bytes);
+  return host;
+}
+
+static void download(void *host, void *uploaded, size_t bytes) {
+  (void)uploaded;
+  acc_copyout(host, bytes);
+}
+
+static void triad(int n, double *restrict a, const double *restrict b,
+                  const double *restrict c, double s) {
+#pragma acc parallel loop present(a[:n], b[:n], c[:n])
+  for (int i = 0; i < n; ++i)
+    a[i] = b[i] + s * c[i];
+}
+
+static double dot(int n, const double *restrict a, const double *restrict b) {
+  double sum = 0;
+#pragma acc parallel loop reduction(+ : sum) present(a[:n], b[:n])
+  for (int i = 0; i < n; ++i)
+    sum += a[i] * b[i];
+  return sum;
+}
+
+static double jacobi(int n, double *restrict next, const double *restrict old) {
+  double change = 0;
+#pragma acc parallel loop collapse(2) reduction(max : change) \
+    present(next[:n * n], old[:n * n])
+  for (int j = 1; j < n - 1; ++j)
+    for (int i = 1; i < n - 1; ++i) {
+      const int at = j * n + i;
+      next[at] = 0.25 * (old[at - 1] + old[at + 1] + old[at - n] + old[at + n]);
+      change = fmax(change, fabs(next[at] - old[at]));
+    }
+  return change;
+}
+
+static void stencil(int n, double *restrict next, const double *restrict old) {
+#pragma acc parallel loop collapse(3) present(next[:n * n * n], old[:n * n * n])
+  for (int k = 1; k < n - 1; ++k)
+    for (int j = 1; j < n - 1; ++j)
+      for (int i = 1; i < n - 1; ++i) {
+        const int at = (k * n + j) * n + i;
+        next[at] = 0.4 * old[at] +
+                   0.1 * (old[at - 1] + old[at + 1] + old[at - n] +
+                          old[at + n] + old[at - n * n] + old[at + n * n]);
+      }
+}
+
+static void product(int n, float *restrict c, const float *restrict a,
+                    const float *restrict b) {
+  enum { T = PRODUCT_TILE };
+#pragma acc parallel loop gang collapse(2) vector_length(T * T) \
+    present(c[:n * n], a[:n * n], b[:n * n])
+  for (int row = 0; row < n; row += T)
+    for (int column = 0; column < n; column += T) {
+      float a_tile[T][T], b_tile[T][T], c_tile[T][T];
+#pragma acc loop vector
+      for (int t = 0; t < T * T; ++t)
+        c_tile[t / T][t % T] = 0;
+      for (int first = 0; first < n; first += T) {
+#pragma acc loop vector
+        for (int t = 0; t < T * T; ++t) {
+          a_tile[t / T][t % T] = a[(row + t / T) * n + first + t % T];
+          b_tile[t / T][t % T] = b[(first + t / T) * n + column + t % T];
+        }
+#pragma acc loop vector
+        for (int t = 0; t < T * T; ++t) {
+          float sum = c_tile[t / T][t % T];
+          for (int k = 0; k < T; ++k)
+            sum += a_tile[t / T][k] * b_tile[k][t % T];
+          c_tile[t / T][t % T] = sum;
+        }
+      }
+#pragma acc loop vector
+      for (int t = 0; t < T * T; ++t)
+        c[(row + t / T) * n + column + t % T] = c_tile[t / T][t % T];
+    }
+}
+
+static void transpose(int n, float *restrict to, const float *restrict from) {
+#pragma acc parallel loop gang collapse(2) vector_length(256) \
+    present(to[:n * n], from[:n * n])
+  for (int row = 0; row < n; row += TILE)
+    for (int column = 0; column < n; column += TILE) {
+      float tile[TILE][TILE + 1];
+#pragma acc loop vector collapse(2)
+      for (int j = 0; j < TILE; ++j)
+        for (int i = 0; i < TILE; ++i)
+          tile[j][i] = from[(row + j) * n + column + i];
+#pragma acc loop vector collapse(2)
+      for (int j = 0; j < TILE; ++j)
+        for (int i = 0; i < TILE; ++i)
+          to[(column + j) * n + row + i] = tile[i][j];
+    }
+}
+
+static void csr(int rows, double *restrict y, const int *restrict start,
+                const int *restrict column, const double *restrict value,
+                const double *restrict x) {
+#pragma acc parallel loop gang worker num_workers(4) vector_length(32) \
+    present(y[:rows], start[:rows + 1], column[:1], value[:1], x[:rows])
+  for (int row = 0; row < rows; ++row) {
+    double sum = 0;
+#pragma acc loop vector reduction(+ : sum)
+    for (int k = start[row]; k < start[row + 1]; ++k)
+      sum += value[k] * x[column[k]];
+    y[row] = sum;
+  }
+}
+
+static void nbody(int n, body *restrict force, const body *restrict bodies) {
+  enum { T = BODIES_PER_TILE };
+#pragma acc parallel loop gang vector_length(T) present(force[:n], bodies[:n])
+  for (int own = 0; own < n; own += T) {
+    body tile[T], total[T];
+#pragma acc loop vector
+    for (int i = 0; i < T; ++i)
+      total[i] = (body){0, 0, 0, 0};
+    for (int first = 0; first < n; first += T) {
+#pragma acc loop vector
+      for (int i = 0; i < T; ++i)
+        tile[i] = bodies[first + i];
+#pragma acc loop vector
+      for (int i = 0; i < T; ++i) {
+        const body self = bodies[own + i];
+        body sum = total[i];
+        for (int j = 0; j < T; ++j) {
+          const float dx = tile[j].x - self.x, dy = tile[j].y - self.y,
+                      dz = tile[j].z - self.z;
+          const float inverse =
+              1 / sqrtf(dx * dx + dy * dy + dz * dz + SOFTENING);
+          const float pull = tile[j].mass * inverse * inverse * inverse;
+          sum.x += dx * pull, sum.y += dy * pull, sum.z += dz * pull;
+        }
+        total[i] = sum;
+      }
+    }
+#pragma acc loop vector
+    for (int i = 0; i < T; ++i)
+      force[own + i] = total[i];
+  }
+}
+
+static void histogram(int n, unsigned *restrict bins,
+                      const unsigned char *restrict bytes) {
+  enum { CHUNK = 1 << 16 };
+#pragma acc parallel loop present(bins[:BINS])
+  for (int bin = 0; bin < BINS; ++bin)
+    bins[bin] = 0;
+#pragma acc parallel loop gang vector_length(256) present(bins[:BINS], bytes[:n])
+  for (int first = 0; first < n; first += CHUNK) {
+    const int end = first + CHUNK < n ? first + CHUNK : n;
+    unsigned own[BINS];
+#pragma acc loop vector
+    for (int bin = 0; bin < BINS; ++bin)
+      own[bin] = 0;
+#pragma acc loop vector
+    for (int i = first; i < end; ++i) {
+#pragma acc atomic update
+      ++own[bytes[i]];
+    }
+#pragma acc loop vector
+    for (int bin = 0; bin < BINS; ++bin) {
+#pragma acc atomic update
+      bins[bin] += own[bin];
+    }
+  }
+}
+
+static void base64(int groups, char *restrict text,
+                   const unsigned char *restrict bytes) {
+#pragma acc parallel loop present(text[:4 * groups], bytes[:3 * groups])
+  for (int i = 0; i < groups; ++i) {
+    const unsigned bits =
+        bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2];
+    for (int k = 0; k < 4; ++k)
+      text[4 * i + k] = ALPHABET[bits >> (18 - 6 * k) & 63];
+  }
+}
+
+DEFINE_VERSION
