@@ -44,6 +44,7 @@ if toolkit:
     if os.path.exists(f"{toolkit}/lib64/libcublas.so"):
         config.available_features.add("cublas")
 
+path += f"{os.pathsep}{build}/lib/acc2cuda/cuda/bin"
 for tool in ("ccache", "chromium", "gdb", "mpicc", "nvdisasm"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)

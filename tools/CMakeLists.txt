@@ -13,3 +13,26 @@ file(CREATE_LINK acc2cuda ${PROJECT_BINARY_DIR}/bin/acc2cuda++ SYMBOLIC)
 foreach(name pgcc pgc++ nvc nvc++)
   file(CREATE_LINK ../../../bin/acc2cuda ${compat}/${name} SYMBOLIC)
 endforeach()
+
+# All that a user needs, without the tests.
+add_custom_target(compiler)
+add_dependencies(compiler acc2cuda Acc2CudaPlugin Acc2CudaHeaders
+                 acc2cuda_shared acc2cuda_static)
+
+install(TARGETS acc2cuda Acc2CudaPlugin acc2cuda_shared acc2cuda_static
+        RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/bin/acc2cuda++ DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec DESTINATION .)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/acc2cuda DESTINATION lib
+        REGEX "/lib/acc2cuda/cuda$" EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/acc2cuda.1 DESTINATION share/man/man1)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The acc2cuda developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
+    "OpenACC compiler for C and C++ that writes readable CUDA")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libclang-cpp22, libllvm22, binutils")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libomp-22-dev)
+include(CPack)

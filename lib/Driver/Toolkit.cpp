@@ -12,6 +12,11 @@ using namespace llvm;
 
 namespace acc2cuda {
 
+/// What utils/setup installed.
+static std::string ownToolkit(const Session &S) {
+  return S.libraryFolder() + "/acc2cuda/cuda";
+}
+
 std::optional<std::string> findToolkit(const Session &S) {
   if (!S.Options.CudaPath.empty())
     return S.Options.CudaPath;
@@ -19,12 +24,25 @@ std::optional<std::string> findToolkit(const Session &S) {
     return Home;
   SmallString<128> Real;
   if (const ErrorOr<std::string> Ptxas = sys::findProgramByName("ptxas");
-      Ptxas && !sys::fs::real_path(*Ptxas, Real))
-    return sys::path::parent_path(sys::path::parent_path(Real)).str();
+      Ptxas && sys::fs::real_path(*Ptxas, Real))
+    Real.clear();
   for (const std::string &Folder :
-       {std::string("/usr/local/cuda"), S.libraryFolder() + "/acc2cuda/cuda"})
-    if (sys::fs::exists(Folder + "/bin/ptxas"))
+       {sys::path::parent_path(sys::path::parent_path(Real)).str(),
+        std::string("/usr/local/cuda"), ownToolkit(S)})
+    if (sys::fs::exists(Folder + "/nvvm/libdevice"))
       return Folder;
+  return std::nullopt;
+}
+
+std::optional<std::string> findDisassembler(const Session &S) {
+  const std::string InToolkit = findToolkit(S).value_or("") + "/bin";
+  const std::string Own = ownToolkit(S) + "/bin";
+  for (const ErrorOr<std::string> &Path :
+       {sys::findProgramByName("nvdisasm", {InToolkit}),
+        sys::findProgramByName("nvdisasm"),
+        sys::findProgramByName("nvdisasm", {Own})})
+    if (Path)
+      return *Path;
   return std::nullopt;
 }
 

@@ -14,6 +14,9 @@ constexpr unsigned OldestArchitecture = 75;
 /// `PATH`, /usr/local/cuda, or the one that utils/setup installed.
 std::optional<std::string> findToolkit(const Session &S);
 
+/// nvdisasm, which some toolkits lack.
+std::optional<std::string> findDisassembler(const Session &S);
+
 /// The path of \p File, which is given from the toolkit's folder.
 llvm::Expected<std::string> toolkitFile(const Session &S, llvm::StringRef File);
 
