@@ -59,7 +59,6 @@ static std::unique_ptr<TargetMachine> machineFor(const Module &M,
     reportFatalUsageError(Twine(Problem));
   TargetOptions Options;
   Options.UseInitArray = true;
-  Options.MCOptions.AsmVerbose = true;
   if (IsGpu)
     Options.MCOptions.MCUseDwarfDirectory =
         MCTargetOptions::DisableDwarfDirectory;

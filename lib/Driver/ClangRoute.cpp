@@ -3,6 +3,7 @@
 
 #include "Routes.h"
 
+#include "SourceLines.h"
 #include "Toolkit.h"
 #include "acc2cuda/Driver/Backend.h"
 #include "acc2cuda/Driver/EmulatorRoute.h"
@@ -10,10 +11,8 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Transforms/IPO/Internalize.h"
 
 using namespace llvm;
@@ -47,50 +46,6 @@ std::vector<std::string> clangFlags(const DeviceSettings &Device,
   if (!Emulated && (Device.FastMath || Device.FlushToZero))
     Flags.emplace_back("-fgpu-flush-denormals-to-zero");
   return Flags;
-}
-
-/// Moves each location in the CUDA file to the line that it came from.
-void useSourceLines(Function &F, const CudaFile &Cuda) {
-  LLVMContext &Context = F.getContext();
-  const StringRef Folder = F.getSubprogram()->getUnit()->getDirectory();
-  for (Instruction &I : instructions(F)) {
-    const DILocation *Old = I.getDebugLoc();
-    if (!Old || Old->getFile() != F.getSubprogram()->getFile())
-      continue;
-    if (const SourceLine *Where = sourceOf(Cuda, Old->getLine()))
-      I.setDebugLoc(DILocation::get(
-          Context, Where->Line, 0,
-          DILexicalBlockFile::get(Context, Old->getScope(),
-                                  DIFile::get(Context, Where->File, Folder), 0),
-          Old->getInlinedAt()));
-  }
-}
-
-void useSourceLines(Module &M, StringRef Path, const CudaFile &Cuda,
-                    bool KeepHeaderLines) {
-  for (Function &F : M) {
-    const DISubprogram *Own = F.getSubprogram();
-    if (!Own)
-      continue;
-    if (sys::path::filename(Own->getFilename()) == sys::path::filename(Path))
-      useSourceLines(F, Cuda);
-    else if (!KeepHeaderLines)
-      // Once inlined, a helper with no lines takes that of its call.
-      stripDebugInfo(F);
-  }
-}
-
-/// LLVM writes escapes in the names of files, which ptxas does not read.
-std::string withPlainFileNames(StringRef Ptx) {
-  std::string Result;
-  for (StringRef Line : split(Ptx.rtrim(), '\n')) {
-    auto [Head, Name] = Line.split('"');
-    Result += Head.starts_with("\t.file\t")
-                  ? Head.str() + '"' + ptxString(Name.drop_back()) + '"'
-                  : Line.str();
-    Result += '\n';
-  }
-  return Result;
 }
 
 bool isKernel(const GlobalValue &Symbol) {

@@ -4,6 +4,7 @@
 #include "Views.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -84,6 +85,22 @@ static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<DeviceUnit> Units,
   return Code;
 }
 
+/// Records what a listing at link time needs, which may be in another folder.
+static void describeSource(DeviceUnit &Unit, const Translation &File) {
+  auto Absolute = [](StringRef Name) {
+    SmallString<128> Path(Name);
+    std::ignore = sys::fs::make_absolute(Path);
+    return std::string(Path);
+  };
+  std::set<StringRef> Names;
+  for (const SourceLine &Where : File.Cuda.Lines)
+    if (Where.Line != 0 && Names.insert(Where.File).second)
+      Unit.SourceFiles.push_back(Absolute(Where.File));
+  Unit.Kernels = File.Kernels;
+  for (KernelSummary &Kernel : Unit.Kernels)
+    Kernel.Where.File = Absolute(Kernel.Where.File);
+}
+
 /// Adds what the runtime loads, in the order in which it is to try.
 static Error addCode(Session &S, ArrayRef<DeviceUnit> Units,
                      const GpuCode &Code, ImageWriter &Image) {
@@ -124,7 +141,7 @@ Expected<std::string> buildImage(Session &S, StringRef Source, StringRef Tag,
       if (Error Failure = buildGpuCode(S, Unit, Viewed, Files).moveInto(Code))
         return Failure;
   }
-  if (Error Failure = showFile(S, Source, File, Code, Files))
+  if (Error Failure = showFile(S, Source, Path, File, Code, Files))
     return Failure;
   if (Files.finished())
     return "";
@@ -134,6 +151,7 @@ Expected<std::string> buildImage(Session &S, StringRef Source, StringRef Tag,
       return Failure;
 
   Unit.Tag = Tag;
+  describeSource(Unit, File);
   ImageWriter Image;
   Image.add(Unit);
   if (Options.Device.Debug || Options.Keep)
@@ -202,7 +220,7 @@ Expected<std::string> linkImages(Session &S, StringRef Output,
             buildGpuCode(S, Units, Listed || Kept, Files).moveInto(Code))
       return Failure;
   if (Listed)
-    if (Error Failure = showProgram(S, Code))
+    if (Error Failure = showProgram(S, Units, Code))
       return Failure;
   if (Units.size() <= 1 || (!*Needed && Emulated))
     return "";

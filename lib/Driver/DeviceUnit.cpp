@@ -11,10 +11,14 @@ using Json = nlohmann::json;
 namespace acc2cuda {
 
 // CBOR keeps a string's bytes, whereas JSON text holds only UTF-8.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceUnit, Compiler, Tag, Source, Code,
-                                   Architectures, AssemblerFlags, Debug,
-                                   LineInfo, RaceCheck, Managed, Functions,
-                                   Variables, Private, Needed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, File, Line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSummary, Name, Function, Where,
+                                   Directive, Mapping, Parameters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceUnit, Compiler, Tag, Source,
+                                   SourceFiles, Kernels, Code, Architectures,
+                                   AssemblerFlags, Debug, LineInfo, RaceCheck,
+                                   Managed, Functions, Variables, Private,
+                                   Needed)
 
 constexpr image::PartKind UnitPart = image::PartKind::FirstPrivate;
 

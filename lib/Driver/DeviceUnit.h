@@ -5,6 +5,7 @@
 #define ACC2CUDA_LIB_DRIVER_DEVICEUNIT_H
 
 #include "Toolkit.h"
+#include "acc2cuda/Emit/Translation.h"
 #include "acc2cuda/Runtime/Image.h"
 
 #include <deque>
@@ -16,6 +17,8 @@ struct DeviceUnit {
   Route Compiler = Route::Clang;
   std::string Tag;
   std::string Source;
+  std::vector<std::string> SourceFiles;
+  std::vector<KernelSummary> Kernels;
   /// Unoptimised bitcode, or PTX from nvcc, with the user's lines.
   std::string Code;
 

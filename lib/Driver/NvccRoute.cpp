@@ -2,10 +2,9 @@
 
 #include "Routes.h"
 
+#include "SourceLines.h"
 #include "Toolkit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -71,50 +70,6 @@ void listSymbols(DeviceUnit &Unit) {
   }
   std::erase_if(Unit.Needed,
                 [](const auto &Use) { return Use.second.empty(); });
-}
-
-/// \p Ptx with each `.loc` replaced by what \p Replace gives for its operands,
-/// and without the tables that the old ones referred to.
-std::string mapLocations(StringRef Ptx,
-                         function_ref<std::string(StringRef)> Replace) {
-  std::string Result;
-  for (StringRef Line :
-       split(Ptx.split("\t.section\t.debug_str").first, '\n')) {
-    if (Line.consume_front("\t.loc\t"))
-      Result += Replace(Line);
-    else if (!Line.starts_with("\t.file\t"))
-      Result += Line.str() + '\n';
-  }
-  return Result;
-}
-
-/// Moves each location in the CUDA file \p Compiled to the line that it came
-/// from. Code of a header gets the line of its call.
-std::string useSourceLines(StringRef Ptx, StringRef Compiled, StringRef Path,
-                           const CudaFile &Cuda) {
-  const StringRef Own = Ptx.split(sys::path::filename(Compiled).str() + '"')
-                            .first.rsplit("\t.file\t")
-                            .second.take_while(isDigit);
-  std::vector<std::string> Files;
-  std::string Result = mapLocations(Ptx, [&](StringRef Operands) {
-    for (StringRef Place : {Operands, Operands.split("inlined_at ").second}) {
-      SourceLine Where{Path.str()};
-      if (!Place.consume_front(Own) || !Place.consume_front(" ") ||
-          Place.consumeInteger(10, Where.Line))
-        continue;
-      if (const SourceLine *Source = sourceOf(Cuda, Where.Line))
-        Where = *Source;
-      if (!is_contained(Files, Where.File))
-        Files.push_back(Where.File);
-      return formatv("\t.loc\t{0} {1} 0\n",
-                     find(Files, Where.File) - Files.begin() + 1, Where.Line)
-          .str();
-    }
-    return std::string();
-  });
-  for (auto [Index, File] : enumerate(Files))
-    Result += formatv("\t.file\t{0} \"{1}\"\n", Index + 1, ptxString(File));
-  return Result;
 }
 
 /// The unit's PTX, ready to meet other files' definitions of the same names.
@@ -201,9 +156,7 @@ Expected<GpuCode> lowerPtx(Session &S, const GpuRequest &Request,
   std::vector<std::string> Pieces;
   for (const DeviceUnit &Unit : Request.Units) {
     const std::string Ptx =
-        Request.WithLines
-            ? Unit.Code
-            : mapLocations(Unit.Code, [](StringRef) { return ""; });
+        Request.WithLines ? Unit.Code : withoutLines(Unit.Code);
     Pieces.push_back(Request.Units.size() == 1 ? Ptx
                                                : prepareForLink(Ptx, Unit));
   }

@@ -53,19 +53,4 @@ Expected<GpuCode> assembleAll(Session &S, const GpuRequest &Request,
   return Code;
 }
 
-std::string ptxString(StringRef Path) {
-  std::string Text = Path.str();
-  for (char &C : Text)
-    if (!isPrint(C) || C == '"' || C == '\\')
-      C = '?';
-  return Text;
-}
-
-const SourceLine *sourceOf(const CudaFile &Cuda, unsigned Line) {
-  for (const SourceLine &Where : reverse(ArrayRef(Cuda.Lines).take_front(Line)))
-    if (Where.Line != 0)
-      return &Where;
-  return nullptr;
-}
-
 } // namespace acc2cuda

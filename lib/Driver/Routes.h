@@ -53,12 +53,6 @@ llvm::Expected<std::string> assemble(Session &S, const GpuRequest &Request,
 llvm::Expected<GpuCode> assembleAll(Session &S, const GpuRequest &Request,
                                     GpuCode Code, StageFiles &Files);
 
-/// \p Path as ptxas can read it in a string: it knows no escapes.
-std::string ptxString(llvm::StringRef Path);
-
-/// The user's line for a line of the CUDA file, or else the nearest before it.
-const SourceLine *sourceOf(const CudaFile &Cuda, unsigned Line);
-
 } // namespace acc2cuda
 
 #endif

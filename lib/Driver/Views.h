@@ -9,11 +9,12 @@ namespace acc2cuda {
 
 /// Offers the SASS, listing, page and map of one file, and prints its advice.
 llvm::Error showFile(Session &S, llvm::StringRef Source,
-                     const Translation &File, const GpuCode &Code,
-                     StageFiles &Files);
+                     llvm::StringRef CudaPath, const Translation &File,
+                     const GpuCode &Code, StageFiles &Files);
 
 /// Writes the listing that `-dump-opt-asm` asks for.
-llvm::Error showProgram(Session &S, const GpuCode &Code);
+llvm::Error showProgram(Session &S, llvm::ArrayRef<DeviceUnit> Units,
+                        const GpuCode &Code);
 
 } // namespace acc2cuda
 

@@ -1,0 +1,137 @@
+#include "SourceLines.h"
+
+#include "acc2cuda/Inspect/SourceMap.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+using namespace llvm;
+
+namespace acc2cuda {
+
+/// The user's line for a line of the CUDA file, or else the nearest before it.
+static const SourceLine *sourceOf(const CudaFile &Cuda, unsigned Line) {
+  for (const SourceLine &Where : reverse(ArrayRef(Cuda.Lines).take_front(Line)))
+    if (Where.Line != 0)
+      return &Where;
+  return nullptr;
+}
+
+static DIFile *fileOf(const SourceLine &Where, const DISubprogram &Scope) {
+  return DIFile::get(Scope.getContext(), Where.File,
+                     Scope.getUnit()->getDirectory());
+}
+
+static void moveInstructions(Function &F, const CudaFile &Cuda) {
+  LLVMContext &Context = F.getContext();
+  const DISubprogram &Own = *F.getSubprogram();
+  for (Instruction &I : instructions(F)) {
+    const DILocation *Old = I.getDebugLoc();
+    if (!Old || Old->getFile() != Own.getFile())
+      continue;
+    if (const SourceLine *Where = sourceOf(Cuda, Old->getLine()))
+      I.setDebugLoc(
+          DILocation::get(Context, Where->Line, 0,
+                          DILexicalBlockFile::get(Context, Old->getScope(),
+                                                  fileOf(*Where, Own), 0),
+                          Old->getInlinedAt()));
+  }
+}
+
+/// A function's first line cannot be changed, so this makes a copy.
+static DISubprogram *movedTo(const SourceLine &Where, const DISubprogram &Old) {
+  return DISubprogram::getDistinct(
+      Old.getContext(), Old.getScope(), Old.getName(), Old.getLinkageName(),
+      fileOf(Where, Old), Where.Line, Old.getType(), Where.Line,
+      Old.getContainingType(), Old.getVirtualIndex(), Old.getThisAdjustment(),
+      Old.getFlags(), Old.getSPFlags(), Old.getUnit(), Old.getTemplateParams(),
+      Old.getDeclaration());
+}
+
+void useSourceLines(Module &M, StringRef Path, const CudaFile &Cuda,
+                    bool KeepHeaderLines) {
+  ValueToValueMapTy Moved;
+  for (Function &F : M) {
+    const DISubprogram *Own = F.getSubprogram();
+    if (!Own)
+      continue;
+    if (sys::path::filename(Own->getFilename()) == sys::path::filename(Path)) {
+      moveInstructions(F, Cuda);
+      if (const SourceLine *Where = sourceOf(Cuda, Own->getLine()))
+        Moved.MD()[Own].reset(movedTo(*Where, *Own));
+    } else if (!KeepHeaderLines) {
+      // Once inlined, a helper with no lines takes that of its call.
+      stripDebugInfo(F);
+    }
+  }
+  ValueMapper Mapper(Moved,
+                     RF_IgnoreMissingLocals | RF_ReuseAndMutateDistinctMDs);
+  for (Function &F : M)
+    if (F.getSubprogram())
+      Mapper.remapFunction(F);
+}
+
+/// \p Ptx with each `.loc` replaced by what \p Replace gives for its operands,
+/// and without the tables that the old ones referred to.
+static std::string mapLocations(StringRef Ptx,
+                                function_ref<std::string(StringRef)> Replace) {
+  std::string Result;
+  for (StringRef Line :
+       split(Ptx.split("\t.section\t.debug_str").first, '\n')) {
+    if (Line.consume_front("\t.loc\t"))
+      Result += Replace(Line);
+    else if (!Line.starts_with("\t.file\t"))
+      Result += Line.str() + '\n';
+  }
+  return Result;
+}
+
+std::string useSourceLines(StringRef Ptx, StringRef Compiled, StringRef Path,
+                           const CudaFile &Cuda) {
+  const StringRef Own = Ptx.split(sys::path::filename(Compiled).str() + '"')
+                            .first.rsplit("\t.file\t")
+                            .second.take_while(isDigit);
+  std::vector<std::string> Files;
+  std::string Result = mapLocations(Ptx, [&](StringRef Operands) {
+    for (StringRef Place : {Operands, Operands.split("inlined_at ").second}) {
+      SourceLine Where{Path.str()};
+      if (!Place.consume_front(Own) || !Place.consume_front(" ") ||
+          Place.consumeInteger(10, Where.Line))
+        continue;
+      if (const SourceLine *Source = sourceOf(Cuda, Where.Line))
+        Where = *Source;
+      if (!is_contained(Files, Where.File))
+        Files.push_back(Where.File);
+      return formatv("\t.loc\t{0} {1} 0\n",
+                     find(Files, Where.File) - Files.begin() + 1, Where.Line)
+          .str();
+    }
+    return std::string();
+  });
+  for (auto [Index, File] : enumerate(Files))
+    Result += formatv("\t.file\t{0} \"{1}\"\n", Index + 1, plainPath(File));
+  return Result;
+}
+
+std::string withoutLines(StringRef Ptx) {
+  return mapLocations(Ptx, [](StringRef) { return ""; });
+}
+
+std::string withPlainFileNames(StringRef Ptx) {
+  std::string Result;
+  for (StringRef Line : split(Ptx.rtrim(), '\n')) {
+    const bool NamesFile = Line.starts_with("\t.file\t");
+    // An escape is one character or three digits, and stands for one byte.
+    while (NamesFile && Line.contains('\\')) {
+      const auto [Before, Escape] = Line.split('\\');
+      Result += Before.str() + '?';
+      Line = Escape.substr(isDigit(Escape.front()) ? 3 : 1);
+    }
+    Result += Line.str() + '\n';
+  }
+  return Result;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,198 @@
+// Reads the line tables that LLVM, PTX and nvdisasm each write into their text.
+
+#include "acc2cuda/Inspect/SourceMap.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace acc2cuda {
+namespace {
+
+/// Each line, with its index.
+std::vector<std::pair<size_t, StringRef>> linesOf(StringRef Text) {
+  std::vector<std::pair<size_t, StringRef>> Lines;
+  if (!Text.empty())
+    for (const StringRef Line : split(Text.rtrim(), '\n'))
+      Lines.emplace_back(Lines.size(), Line);
+  return Lines;
+}
+
+/// The number that follows \p Label in \p Text, or 0.
+unsigned numberAfter(StringRef Text, StringRef Label) {
+  unsigned Number = 0;
+  return Text.split(Label).second.ltrim().consumeInteger(10, Number) ? 0
+                                                                     : Number;
+}
+
+/// The number that precedes \p Label in \p Text, or 0.
+unsigned numberBefore(StringRef Text, StringRef Label) {
+  const StringRef Before = Text.split(Label).first;
+  return Text.contains(Label)
+             ? numberAfter(Before.substr(Before.rfind(' ')), " ")
+             : 0;
+}
+
+StringRef quotedAfter(StringRef Text, StringRef Label) {
+  return Text.split(Label).second.split('"').second.split('"').first;
+}
+
+/// One space between words, and \p Indent before them.
+std::string tidy(StringRef Text, StringRef Indent) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words);
+  return Indent.str() + join(Words, " ");
+}
+
+void readCuda(SourceMap &Map, const CudaFile &Cuda, StringRef Path) {
+  for (const auto &[Index, Text] : linesOf(Cuda.Text)) {
+    StageLine Line{unsigned(Index + 1), Text.rtrim().str()};
+    if (Cuda.Lines.empty())
+      Line.From = {Map.file(Path), Line.Number};
+    else if (Index < Cuda.Lines.size() && Cuda.Lines[Index].Line != 0)
+      Line.From = {Map.file(Cuda.Lines[Index].File), Cuda.Lines[Index].Line};
+    Map.Cuda.push_back(std::move(Line));
+  }
+}
+
+/// LLVM writes a byte that is not plain as `\C3`, and a backslash twice.
+std::string unescape(StringRef Text) {
+  std::string Bytes;
+  while (!Text.empty()) {
+    const bool IsHex = Text.consume_front("\\") && !Text.starts_with("\\");
+    Bytes += IsHex ? fromHex(Text.take_front(2)) : Text.take_front().str();
+    Text = Text.substr(IsHex ? 2 : 1);
+  }
+  return Bytes;
+}
+
+void readLlvm(SourceMap &Map, StringRef Module) {
+  std::map<unsigned, StringRef> Nodes;
+  for (const auto &[Index, Text] : linesOf(Module))
+    if (Text.contains("!DI") && Text.starts_with("!"))
+      Nodes[numberAfter(Text, "!")] = Text;
+
+  std::string Function;
+  for (const auto &[Index, Text] : linesOf(Module)) {
+    if (Text.starts_with("!") || Text.starts_with("attributes ") ||
+        Text.starts_with("; ") || Text.ltrim().starts_with("#dbg_"))
+      continue;
+    if (Text.starts_with("define "))
+      Function = Text.split('@').second.split('(').first.trim('"');
+    StageLine Line{
+        unsigned(Index + 1), Text.split(", !").first.str(), {}, Function};
+    if (Text.contains("!dbg !")) {
+      const StringRef Place = Nodes[numberAfter(Text, "!dbg !")];
+      const StringRef Scope = Place.contains("file: !")
+                                  ? Place
+                                  : Nodes[numberAfter(Place, "scope: !")];
+      const std::string Name = unescape(
+          quotedAfter(Nodes[numberAfter(Scope, "file: !")], "filename:"));
+      if (const unsigned Number = numberAfter(Place, "line:"))
+        Line.From = {Map.file(Name), Number};
+    }
+    Map.Llvm.push_back(std::move(Line));
+    if (Text == "}")
+      Function.clear();
+  }
+}
+
+/// Linked by nvlink, the text is several modules, each with its own files.
+void readPtx(SourceMap &Map, StringRef Ptx) {
+  std::map<unsigned, unsigned> Files;
+  size_t ModuleStart = 0;
+  auto EndModule = [&] {
+    for (StageLine &Line : drop_begin(Map.Ptx, ModuleStart))
+      Line.From = Line.From.Line && Files.contains(Line.From.File)
+                      ? Origin{Files[Line.From.File], Line.From.Line}
+                      : Origin();
+    ModuleStart = Map.Ptx.size();
+    Files.clear();
+  };
+
+  Origin From;
+  std::string Heading;
+  std::string Function;
+  for (const auto &[Index, Whole] : linesOf(Ptx)) {
+    const std::string Words = tidy(Whole.split("//").first, "");
+    StringRef Text = Words;
+    if (Text.starts_with(".version "))
+      EndModule();
+    if (Text.starts_with(".file ")) {
+      Files[numberAfter(Text, ".file")] = Map.file(quotedAfter(Whole, ".file"));
+    } else if (Text.consume_front(".loc ")) {
+      // Line 0 marks code that the optimiser merged; it stays where it stands.
+      if (const unsigned Line = numberAfter(Text, " "))
+        From = {numberAfter(Words, ".loc"), Line};
+    } else if (!Text.empty() && !Text.starts_with(".section") &&
+               !Text.starts_with("$L__tmp") && !Text.starts_with("$L__func_")) {
+      if (Text.contains(".entry ") || Text.contains(".func "))
+        Heading = Text.rtrim("()").rsplit(' ').second;
+      if (Whole == "}")
+        Function.clear();
+      Map.Ptx.push_back({unsigned(Index + 1),
+                         (isSpace(Whole.front()) ? "  " : "") + Words,
+                         Function.empty() ? Origin() : From, Function});
+      if (Whole == "{") {
+        Function = Heading;
+        From = {};
+      }
+    }
+  }
+  EndModule();
+}
+
+void readSass(SourceMap &Map, StringRef Sass) {
+  Origin From;
+  std::string Function;
+  for (const auto &[Index, Whole] : linesOf(Sass)) {
+    StringRef Text = Whole.trim();
+    const unsigned Own = Index + 1;
+    if (Text.starts_with("//## File")) {
+      if (const unsigned Number = numberAfter(Text.rsplit('"').second, "line"))
+        From = {Map.file(quotedAfter(Text, "File")), Number};
+    } else if (Text.consume_front(".text.")) {
+      Function = Text.drop_back();
+      From = {};
+      Map.Sass.push_back({Own, Text.str()});
+    } else if ((Text.starts_with("/*") && !Text.contains(" NOP")) ||
+               Text.starts_with(".L_")) {
+      Map.Sass.push_back(
+          {Own, tidy(Text, Text[0] == '/' ? "  " : ""), From, Function});
+    }
+  }
+}
+
+/// Where a kernel was assembled for several architectures, the last counts.
+void readResources(SourceMap &Map, StringRef Said) {
+  std::string Function;
+  for (const auto &[Index, Text] : linesOf(Said)) {
+    if (Text.contains("Function properties for ")) {
+      Function = Text.rsplit(' ').second;
+    } else if (Text.contains(" bytes stack frame")) {
+      Resources &Used = Map.Used[Function];
+      Used.StackBytes = numberBefore(Text, " bytes stack frame");
+      Used.SpillStoreBytes = numberBefore(Text, " bytes spill stores");
+      Used.SpillLoadBytes = numberBefore(Text, " bytes spill loads");
+    } else if (Text.contains(" registers") && Text.contains("Used ")) {
+      Map.Used[Function].Registers = numberAfter(Text, "Used");
+      Map.Used[Function].SharedBytes = numberBefore(Text, " bytes smem");
+    }
+  }
+}
+
+} // namespace
+
+void readStages(SourceMap &Map, const StageTexts &Texts) {
+  for (const KernelSummary &Kernel : Map.Kernels)
+    Map.file(Kernel.Where.File);
+  for (const RemarkLine &Remark : Map.Remarks)
+    Map.file(Remark.Where.File);
+  readCuda(Map, Texts.Cuda, Texts.CudaPath);
+  readLlvm(Map, Texts.Llvm);
+  readPtx(Map, Texts.Ptx);
+  readSass(Map, Texts.Sass);
+  readResources(Map, Texts.Assembler);
+}
+
+} // namespace acc2cuda
