@@ -21,7 +21,7 @@ namespace acc2cuda {
 namespace {
 
 std::vector<std::string> clangFlags(const DeviceSettings &Device,
-                                    const DeviceUnit &Unit) {
+                                    const CompiledUnit &Unit) {
   const unsigned Architecture = Unit.oldestArchitecture();
   const bool Emulated = Unit.Compiler == Route::Emulator;
   // The older the PTX, the older the drivers that take it.
@@ -66,7 +66,7 @@ std::string userOf(const Value &Used) {
   return "";
 }
 
-void listSymbols(const Module &M, DeviceUnit &Unit) {
+void listSymbols(const Module &M, CompiledUnit &Unit) {
   constexpr unsigned SharedMemory = 3;
   for (const GlobalValue &Symbol : M.global_values()) {
     const std::string Name = Symbol.getName().str();
@@ -90,7 +90,7 @@ void listSymbols(const Module &M, DeviceUnit &Unit) {
 
 /// Lets \p M meet other files' definitions of the same names. The host link has
 /// already refused those that conflict; these come from a shared header.
-void prepareForLink(Module &M, const DeviceUnit &Unit) {
+void prepareForLink(Module &M, const CompiledUnit &Unit) {
   for (GlobalObject &Symbol : M.global_objects()) {
     if (Unit.Private.contains(Symbol.getName().str()))
       Symbol.setName(Unit.linkedName(Symbol.getName()));
@@ -103,10 +103,10 @@ void prepareForLink(Module &M, const DeviceUnit &Unit) {
   }
 }
 
-Expected<std::unique_ptr<Module>> loadUnits(ArrayRef<DeviceUnit> Units,
+Expected<std::unique_ptr<Module>> loadUnits(ArrayRef<CompiledUnit> Units,
                                             LLVMContext &Context) {
   std::unique_ptr<Module> Whole;
-  for (const DeviceUnit &Unit : Units) {
+  for (const CompiledUnit &Unit : Units) {
     auto M = parseBitcodeFile({Unit.Code, Unit.Source}, Context);
     if (!M || Units.size() == 1)
       return M;
@@ -155,7 +155,7 @@ Error linkMathLibrary(const Session &S, Module &M) {
 } // namespace
 
 Error compileWithClang(Session &S, StringRef Path, const CudaFile &Cuda,
-                       DeviceUnit &Unit) {
+                       CompiledUnit &Unit) {
   LLVMContext Context;
   auto M = compileToModule(S, clangFlags(S.Options.Device, Unit), Path,
                            Cuda.Text, Context);
@@ -196,13 +196,14 @@ Expected<GpuCode> lowerBitcode(Session &S, const GpuRequest &Request,
   return assembleAll(S, Request, std::move(Code), Files);
 }
 
-Expected<std::string> lowerForEmulator(Session &S, ArrayRef<DeviceUnit> Units) {
+Expected<std::string> lowerForEmulator(Session &S,
+                                       ArrayRef<CompiledUnit> Units) {
   LLVMContext Context;
   auto M = loadUnits(Units, Context);
   if (!M)
     return M.takeError();
   EmulatorOptions Options;
-  for (const DeviceUnit &Unit : Units) {
+  for (const CompiledUnit &Unit : Units) {
     Options.Debug |= Unit.Debug;
     Options.RaceCheck |= Unit.RaceCheck;
   }

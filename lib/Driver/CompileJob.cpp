@@ -50,8 +50,7 @@ bool seemsToHaveDirectives(StringRef Text) {
 class CompileJob {
 public:
   CompileJob(Session &S, const driver::Command &Job)
-      : S(S), Options(S.Options), Arguments(argumentsOf(Job)),
-        Type(Job.getInputInfos().front().getType()) {}
+      : S(S), Options(S.Options), Arguments(argumentsOf(Job)) {}
 
   Error run();
 
@@ -68,7 +67,6 @@ private:
   Session &S;
   const Settings &Options;
   std::vector<std::string> Arguments;
-  driver::types::ID Type;
   std::string Source;
   /// Read once, since it may be a pipe.
   std::optional<std::string> Text;
@@ -81,14 +79,11 @@ Expected<std::unique_ptr<CompilerInstance>> CompileJob::prepare(Pass Which) {
     llvm::erase(Words, "-fopenmp");
   else if (!Options.OpenMp)
     Words.emplace_back("-U_OPENMP");
-  if (driver::types::isCXX(Type) &&
-      Options.RestrictKeyword.value_or(Options.Translate.Dialect !=
-                                       Strictness::Refuse))
-    Words.insert(Words.begin() + 1, "-Drestrict=__restrict__");
 
   auto Compiler = createCompiler(Words);
   if (!Compiler)
     return Compiler;
+  acceptRestrict(**Compiler, Options);
   // As a flag, this would warn that Clang cannot offload.
   (*Compiler)->getLangOpts().OpenACC = Which == Pass::Translate;
   if (Text) {

@@ -14,16 +14,16 @@ namespace acc2cuda {
 
 using image::PartKind;
 
-static Expected<DeviceUnit> compileUnit(Session &S, Route Compiler,
-                                        StringRef Source, StringRef Path,
-                                        const CudaFile &Cuda) {
+static Expected<CompiledUnit> compileUnit(Session &S, Route Compiler,
+                                          StringRef Source, StringRef Path,
+                                          const CudaFile &Cuda) {
   const DeviceSettings &Device = S.Options.Device;
-  DeviceUnit Unit{.Compiler = Compiler,
-                  .Source = Source.str(),
-                  .Debug = Device.Debug,
-                  .LineInfo = Device.LineInfo || Device.Debug,
-                  .RaceCheck = Device.RaceCheck,
-                  .Managed = Device.Managed};
+  CompiledUnit Unit{.Compiler = Compiler,
+                    .Source = Source.str(),
+                    .Debug = Device.Debug,
+                    .LineInfo = Device.LineInfo || Device.Debug,
+                    .RaceCheck = Device.RaceCheck,
+                    .Managed = Device.Managed};
   if (Compiler != Route::Emulator)
     if (Error Failure = requestedArchitectures(S).moveInto(Unit.Architectures))
       return Failure;
@@ -43,10 +43,10 @@ static Expected<DeviceUnit> compileUnit(Session &S, Route Compiler,
 
 /// The architectures that any unit names and that all of them can run on.
 static Expected<std::set<unsigned>>
-architecturesOf(Session &S, ArrayRef<DeviceUnit> Units) {
+architecturesOf(Session &S, ArrayRef<CompiledUnit> Units) {
   std::set<unsigned> Named;
   unsigned Oldest = OldestArchitecture;
-  for (const DeviceUnit &Unit : Units) {
+  for (const CompiledUnit &Unit : Units) {
     Named.insert(Unit.Architectures.begin(), Unit.Architectures.end());
     Oldest = std::max(Oldest, Unit.oldestArchitecture());
   }
@@ -63,14 +63,14 @@ architecturesOf(Session &S, ArrayRef<DeviceUnit> Units) {
   return Named;
 }
 
-static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<DeviceUnit> Units,
+static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<CompiledUnit> Units,
                                       bool Viewed, StageFiles &Files) {
   GpuRequest Request{.Units = Units,
                      .WithLines = Viewed || S.Options.Device.LineInfo,
                      .WithLlvm = Viewed || Files.wants(Stage::Llvm),
                      .Relocatable =
                          Units.size() == 1 && !Units[0].Needed.empty()};
-  for (const DeviceUnit &Unit : Units) {
+  for (const CompiledUnit &Unit : Units) {
     Request.WithLines |= Unit.LineInfo;
     Request.WithLlvm |= Unit.Debug;
   }
@@ -86,7 +86,7 @@ static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<DeviceUnit> Units,
 }
 
 /// Records what a listing at link time needs, which may be in another folder.
-static void describeSource(DeviceUnit &Unit, const Translation &File) {
+static void describeSource(CompiledUnit &Unit, const Translation &File) {
   auto Absolute = [](StringRef Name) {
     SmallString<128> Path(Name);
     std::ignore = sys::fs::make_absolute(Path);
@@ -102,7 +102,7 @@ static void describeSource(DeviceUnit &Unit, const Translation &File) {
 }
 
 /// Adds what the runtime loads, in the order in which it is to try.
-static Error addCode(Session &S, ArrayRef<DeviceUnit> Units,
+static Error addCode(Session &S, ArrayRef<CompiledUnit> Units,
                      const GpuCode &Code, ImageWriter &Image) {
   if (Units[0].Compiler == Route::Emulator) {
     Expected<std::string> Library = lowerForEmulator(S, Units);
@@ -129,7 +129,7 @@ Expected<std::string> buildImage(Session &S, StringRef Source, StringRef Tag,
   // Beside the emulator, the GPU's code is made only for people to read.
   const bool ForGpu = !Options.emulates() || Options.Emit ||
                       ((Viewed || Files.wantsGpuCode()) && findToolkit(S));
-  DeviceUnit Unit;
+  CompiledUnit Unit;
   GpuCode Code;
   if (ForGpu) {
     const Route Compiler =
@@ -167,17 +167,17 @@ Expected<std::string> buildImage(Session &S, StringRef Source, StringRef Tag,
 }
 
 /// Whether the units share anything. Fails if one needs what none defines.
-static Expected<bool> needLink(ArrayRef<DeviceUnit> Units) {
+static Expected<bool> needLink(ArrayRef<CompiledUnit> Units) {
   bool Shared = false;
   std::set<std::string> Defined;
-  for (const DeviceUnit &Unit : Units) {
+  for (const CompiledUnit &Unit : Units) {
     Defined.insert(Unit.Functions.begin(), Unit.Functions.end());
     // A variable that a header defines is one variable, as on the host.
     for (const std::string &Name : Unit.Variables)
       Shared |= !Defined.insert(Name).second;
   }
   Error Failures = Error::success();
-  for (const DeviceUnit &Unit : Units)
+  for (const CompiledUnit &Unit : Units)
     for (const auto &[Name, User] : Unit.Needed) {
       Shared = true;
       if (!Defined.contains(Name))
@@ -194,7 +194,7 @@ static Expected<bool> needLink(ArrayRef<DeviceUnit> Units) {
 }
 
 Expected<std::string> linkImages(Session &S, StringRef Output,
-                                 ArrayRef<DeviceUnit> Units) {
+                                 ArrayRef<CompiledUnit> Units) {
   const Settings &Options = S.Options;
   Expected<bool> Needed = needLink(Units);
   if (!Needed)
@@ -206,7 +206,7 @@ Expected<std::string> linkImages(Session &S, StringRef Output,
       (Units.size() > 1 || !is_contained(Options.Inputs, Units[0].Source));
   if (!*Needed && !Listed && !Kept)
     return "";
-  for (const DeviceUnit &Unit : Units)
+  for (const CompiledUnit &Unit : Units)
     if (Unit.Compiler != Units[0].Compiler)
       return failure(formatv("cannot link the device code of {0} and {1}: they "
                              "differ in -gpu=emulate or -gpu=nollvm",
@@ -227,7 +227,7 @@ Expected<std::string> linkImages(Session &S, StringRef Output,
 
   ImageWriter Image;
   std::string Members;
-  for (const DeviceUnit &Unit : Units)
+  for (const CompiledUnit &Unit : Units)
     Members += Unit.Tag + '\n';
   Image.add(PartKind::Members, Members);
   if (Error Failure = addCode(S, Units, Code, Image))

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_LIB_DRIVER_DEVICEIMAGE_H
 #define ACC2CUDA_LIB_DRIVER_DEVICEIMAGE_H
 
-#include "DeviceUnit.h"
+#include "CompiledUnit.h"
 #include "StageFiles.h"
 #include "acc2cuda/Emit/Translation.h"
 
@@ -19,7 +19,7 @@ llvm::Expected<std::string> buildImage(Session &S, llvm::StringRef Source,
 /// The device link of the program or library \p Output. Returns the image that
 /// replaces those of \p Units, or nothing if each can run as it is.
 llvm::Expected<std::string> linkImages(Session &S, llvm::StringRef Output,
-                                       llvm::ArrayRef<DeviceUnit> Units);
+                                       llvm::ArrayRef<CompiledUnit> Units);
 
 } // namespace acc2cuda
 

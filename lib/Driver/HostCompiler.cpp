@@ -129,6 +129,31 @@ private:
   bool Rereading = false;
 };
 
+/// Warns where `restrict` is used. Clang attaches a collector to the
+/// preprocessor of any action, which is all that this needs from one.
+class RestrictWarning : public DependencyCollector {
+  struct Watcher : PPCallbacks {
+    explicit Watcher(DiagnosticsEngine &Diagnostics)
+        : Diagnostics(Diagnostics) {}
+
+    void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                      const MacroArgs *) override {
+      if (Name.getIdentifierInfo()->isStr("restrict"))
+        Diagnostics.Report(Name.getLocation(),
+                           Diagnostics.getCustomDiagID(
+                               DiagnosticsEngine::Warning,
+                               "'restrict' is not a keyword of standard C++"));
+    }
+
+    DiagnosticsEngine &Diagnostics;
+  };
+
+  void attachToPreprocessor(Preprocessor &PP) override {
+    if (!PP.getDiagnostics().getIgnoreAllWarnings())
+      PP.addPPCallbacks(std::make_unique<Watcher>(PP.getDiagnostics()));
+  }
+};
+
 class HostAction : public WrapperFrontendAction {
 public:
   /// \p DirectiveSeen is null if directives are to be ignored.
@@ -197,6 +222,20 @@ std::vector<std::string> lenienceFlags(const Settings &Options) {
         "c++11-narrowing"})
     Flags.push_back(std::string("-Wno-error=") + Name);
   return Flags;
+}
+
+void acceptRestrict(CompilerInstance &Compiler, const Settings &Options) {
+  const Strictness Dialect = Options.Translate.Dialect;
+  if (!Compiler.getLangOpts().CPlusPlus ||
+      !Options.RestrictKeyword.value_or(Dialect != Strictness::Refuse))
+    return;
+  auto &Macros = Compiler.getPreprocessorOpts().Macros;
+  if (llvm::none_of(Macros, [](const auto &Macro) {
+        return StringRef(Macro.first).split('=').first == "restrict";
+      }))
+    Macros.emplace_back("restrict=__restrict__", /*IsUndef=*/false);
+  if (!Options.RestrictKeyword && Dialect == Strictness::Warn)
+    Compiler.addDependencyCollector(std::make_shared<RestrictWarning>());
 }
 
 Error compileHost(CompilerInstance &Compiler) {

@@ -10,6 +10,9 @@ namespace acc2cuda {
 /// Flags for Clang's driver that make it take old C and C++.
 std::vector<std::string> lenienceFlags(const Settings &Options);
 
+/// Makes `restrict` a keyword of C++, unless the command line says otherwise.
+void acceptRestrict(clang::CompilerInstance &Compiler, const Settings &Options);
+
 /// Does what the compiler's arguments ask. Directives are ignored, except that
 /// preprocessing expands the macros in them.
 llvm::Error compileHost(clang::CompilerInstance &Compiler);

@@ -102,7 +102,7 @@ Error runLinkJob(Session &S, const clang::driver::Command &Job) {
   if (S.Options.PartialLink || !sys::fs::is_regular_file(Output))
     return Error::success();
 
-  Expected<std::vector<DeviceUnit>> Units = readUnits(Output);
+  Expected<std::vector<CompiledUnit>> Units = readUnits(Output);
   if (!Units)
     return Units.takeError();
   Expected<std::string> Image = linkImages(S, Output, *Units);
@@ -110,7 +110,7 @@ Error runLinkJob(Session &S, const clang::driver::Command &Job) {
     return Image.takeError();
   std::vector<std::string> Added;
   if (!(S.Options.offloads() && S.Options.Device.Managed) &&
-      any_of(*Units, [](const DeviceUnit &Unit) { return Unit.Managed; }))
+      any_of(*Units, [](const CompiledUnit &Unit) { return Unit.Managed; }))
     if (Error Failure = managedArguments(S).moveInto(Added))
       return Failure;
   if (!Image->empty())

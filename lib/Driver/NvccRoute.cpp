@@ -41,7 +41,7 @@ std::string declaredName(StringRef Line) {
   return Words.empty() ? "" : Words.back().str();
 }
 
-void listSymbols(DeviceUnit &Unit) {
+void listSymbols(CompiledUnit &Unit) {
   std::string Function;
   for (StringRef Line : split(Unit.Code, '\n')) {
     if (!Line.starts_with(".")) {
@@ -73,7 +73,7 @@ void listSymbols(DeviceUnit &Unit) {
 }
 
 /// The unit's PTX, ready to meet other files' definitions of the same names.
-std::string prepareForLink(StringRef Ptx, const DeviceUnit &Unit) {
+std::string prepareForLink(StringRef Ptx, const CompiledUnit &Unit) {
   std::string Result;
   for (StringRef Line : split(Ptx, '\n')) {
     if (!Line.contains(".entry ") && !Line.contains('=') &&
@@ -116,7 +116,7 @@ Expected<std::string> linkPieces(Session &S, GpuRequest Request,
 } // namespace
 
 Error compileWithNvcc(Session &S, StringRef Path, const CudaFile &Cuda,
-                      DeviceUnit &Unit) {
+                      CompiledUnit &Unit) {
   const DeviceSettings &Device = S.Options.Device;
   // nvcc hands names to a shell, so it gets none that the user chose.
   Expected<std::string> Input = S.temporary("cu", Cuda.Text);
@@ -154,7 +154,7 @@ Error compileWithNvcc(Session &S, StringRef Path, const CudaFile &Cuda,
 Expected<GpuCode> lowerPtx(Session &S, const GpuRequest &Request,
                            StageFiles &Files) {
   std::vector<std::string> Pieces;
-  for (const DeviceUnit &Unit : Request.Units) {
+  for (const CompiledUnit &Unit : Request.Units) {
     const std::string Ptx =
         Request.WithLines ? Unit.Code : withoutLines(Unit.Code);
     Pieces.push_back(Request.Units.size() == 1 ? Ptx

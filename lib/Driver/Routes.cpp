@@ -21,7 +21,7 @@ Expected<std::string> assemble(Session &S, const GpuRequest &Request,
   std::vector<std::string> Arguments{
       "-v", "-arch=sm_" + std::to_string(Architecture), *Input, "-o", *Output};
   std::set<std::string> Flags;
-  for (const DeviceUnit &Unit : Request.Units)
+  for (const CompiledUnit &Unit : Request.Units)
     Flags.insert(Unit.AssemblerFlags.begin(), Unit.AssemblerFlags.end());
   append_range(Arguments, Flags);
   if (Request.WithLines)

@@ -4,7 +4,7 @@
 #ifndef ACC2CUDA_LIB_DRIVER_ROUTES_H
 #define ACC2CUDA_LIB_DRIVER_ROUTES_H
 
-#include "DeviceUnit.h"
+#include "CompiledUnit.h"
 #include "StageFiles.h"
 #include "acc2cuda/Emit/Translation.h"
 
@@ -23,7 +23,7 @@ struct GpuCode {
 
 /// What to make of some units.
 struct GpuRequest {
-  llvm::ArrayRef<DeviceUnit> Units;
+  llvm::ArrayRef<CompiledUnit> Units;
   /// Never empty. The PTX is for the first.
   std::set<unsigned> Architectures;
   bool WithLines = false;
@@ -34,16 +34,16 @@ struct GpuRequest {
 
 // These two fill in the unit's code and symbols. \p Path names the CUDA file.
 llvm::Error compileWithClang(Session &S, llvm::StringRef Path,
-                             const CudaFile &Cuda, DeviceUnit &Unit);
+                             const CudaFile &Cuda, CompiledUnit &Unit);
 llvm::Error compileWithNvcc(Session &S, llvm::StringRef Path,
-                            const CudaFile &Cuda, DeviceUnit &Unit);
+                            const CudaFile &Cuda, CompiledUnit &Unit);
 
 llvm::Expected<GpuCode> lowerBitcode(Session &S, const GpuRequest &Request,
                                      StageFiles &Files);
 llvm::Expected<GpuCode> lowerPtx(Session &S, const GpuRequest &Request,
                                  StageFiles &Files);
-llvm::Expected<std::string> lowerForEmulator(Session &S,
-                                             llvm::ArrayRef<DeviceUnit> Units);
+llvm::Expected<std::string>
+lowerForEmulator(Session &S, llvm::ArrayRef<CompiledUnit> Units);
 
 /// Runs ptxas, and adds what it says to \p Resources.
 llvm::Expected<std::string> assemble(Session &S, const GpuRequest &Request,

@@ -61,12 +61,13 @@ Error showFile(Session &S, StringRef Source, StringRef CudaPath,
   return Error::success();
 }
 
-Error showProgram(Session &S, ArrayRef<DeviceUnit> Units, const GpuCode &Code) {
+Error showProgram(Session &S, ArrayRef<CompiledUnit> Units,
+                  const GpuCode &Code) {
   const std::string &Path = S.Options.LinkedListing;
   if (Error Failure = S.checkNotAnInput(Path))
     return Failure;
   SourceMap Map;
-  for (const DeviceUnit &Unit : Units) {
+  for (const CompiledUnit &Unit : Units) {
     for (const std::string &Name : Unit.SourceFiles)
       Map.file(Name);
     for (KernelSummary Kernel : Unit.Kernels) {

@@ -13,7 +13,7 @@ llvm::Error showFile(Session &S, llvm::StringRef Source,
                      const GpuCode &Code, StageFiles &Files);
 
 /// Writes the listing that `-dump-opt-asm` asks for.
-llvm::Error showProgram(Session &S, llvm::ArrayRef<DeviceUnit> Units,
+llvm::Error showProgram(Session &S, llvm::ArrayRef<CompiledUnit> Units,
                         const GpuCode &Code);
 
 } // namespace acc2cuda

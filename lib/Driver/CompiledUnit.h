@@ -1,8 +1,8 @@
 // One file's device code, compiled but not yet linked. An object carries it in
 // its image, so that a later link can resolve calls between files.
 
-#ifndef ACC2CUDA_LIB_DRIVER_DEVICEUNIT_H
-#define ACC2CUDA_LIB_DRIVER_DEVICEUNIT_H
+#ifndef ACC2CUDA_LIB_DRIVER_COMPILEDUNIT_H
+#define ACC2CUDA_LIB_DRIVER_COMPILEDUNIT_H
 
 #include "Toolkit.h"
 #include "acc2cuda/Emit/Translation.h"
@@ -13,7 +13,7 @@
 
 namespace acc2cuda {
 
-struct DeviceUnit {
+struct CompiledUnit {
   Route Compiler = Route::Clang;
   std::string Tag;
   std::string Source;
@@ -54,7 +54,7 @@ bool isBuiltIn(llvm::StringRef Symbol);
 class ImageWriter {
 public:
   void add(image::PartKind Kind, std::string Bytes, unsigned Architecture = 0);
-  void add(const DeviceUnit &Unit);
+  void add(const CompiledUnit &Unit);
   std::string write() const { return image::write(Parts); }
 
 private:
@@ -63,7 +63,7 @@ private:
 };
 
 /// The units of all objects that went into the linked file \p Path.
-llvm::Expected<std::vector<DeviceUnit>> readUnits(llvm::StringRef Path);
+llvm::Expected<std::vector<CompiledUnit>> readUnits(llvm::StringRef Path);
 
 } // namespace acc2cuda
 

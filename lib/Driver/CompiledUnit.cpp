@@ -1,4 +1,4 @@
-#include "DeviceUnit.h"
+#include "CompiledUnit.h"
 
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -14,7 +14,7 @@ namespace acc2cuda {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, File, Line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSummary, Name, Function, Where,
                                    Directive, Mapping, Parameters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceUnit, Compiler, Tag, Source,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, Compiler, Tag, Source,
                                    SourceFiles, Kernels, Code, Architectures,
                                    AssemblerFlags, Debug, LineInfo, RaceCheck,
                                    Managed, Functions, Variables, Private,
@@ -34,16 +34,16 @@ void ImageWriter::add(image::PartKind Kind, std::string Bytes,
         {Kind, Storage.emplace_back(std::move(Bytes)), Architecture});
 }
 
-void ImageWriter::add(const DeviceUnit &Unit) {
+void ImageWriter::add(const CompiledUnit &Unit) {
   std::string Bytes;
   Json::to_cbor(Unit, Bytes);
   add(image::PartKind::Tag, Unit.Tag);
   add(UnitPart, std::move(Bytes));
 }
 
-static Expected<std::vector<DeviceUnit>> readSection(StringRef Bytes) {
+static Expected<std::vector<CompiledUnit>> readSection(StringRef Bytes) {
   const StringRef Damaged = "the device code in an object is damaged";
-  std::vector<DeviceUnit> Units;
+  std::vector<CompiledUnit> Units;
   // The linker, or a sanitizer, may leave zeros between two objects' images.
   while (!(Bytes = Bytes.ltrim('\0')).empty()) {
     if (const std::optional<image::Header> Head = image::readHeader(Bytes);
@@ -65,7 +65,7 @@ static Expected<std::vector<DeviceUnit>> readSection(StringRef Bytes) {
   return Units;
 }
 
-Expected<std::vector<DeviceUnit>> readUnits(StringRef Path) {
+Expected<std::vector<CompiledUnit>> readUnits(StringRef Path) {
   auto File = object::ObjectFile::createObjectFile(Path);
   // A linker can also write formats that have no sections.
   if (errorToBool(File.takeError()))

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(client C)
+find_package(OpenACC REQUIRED)
+add_library(parts first.c second.c square.c)
+target_link_libraries(parts PUBLIC OpenACC::OpenACC_C)
+add_executable(program main.c)
+target_link_libraries(program parts)
