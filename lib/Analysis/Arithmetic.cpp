@@ -18,8 +18,8 @@ Arithmetic::rangeOf(QualType Type) const {
   return std::pair<int64_t, int64_t>(0, llvm::maxUIntN(Width));
 }
 
-Polynomial Arithmetic::unknown(QualType Type, bool Varies) {
-  Symbol S = Symbols.create(Varies);
+Polynomial Arithmetic::unknown(QualType Type, Lifetime Range) {
+  Symbol S = Symbols.create(Range);
   Symbols[S].Range = rangeOf(Type);
   return Polynomial::of(S);
 }
@@ -28,8 +28,10 @@ Symbol Arithmetic::derive(Kind What, std::vector<Polynomial> Operands,
                           int Variant) {
   Symbol &S = Derived[{What, Operands, Variant}];
   if (S == 0) {
-    S = Symbols.create(
-        llvm::any_of(Operands, std::mem_fn(&Polynomial::varies)));
+    Symbol Top = 0;
+    for (const Polynomial &Operand : Operands)
+      Top = std::max(Top, Operand.top());
+    S = Symbols.create(Lifetime(Top - Top % Outer));
     Symbols[S].What = What;
     Symbols[S].Operands = std::move(Operands);
   }
@@ -42,7 +44,7 @@ Polynomial Arithmetic::convert(const Polynomial &Value, QualType Type,
   constexpr int64_t Huge = int64_t(1) << 44;
   auto Range = rangeOf(Type);
   if (Value.overflowed() || (!Range && Value.largestCoefficient() > Huge))
-    return unknown(Type, /*Varies=*/true);
+    return unknown(Type, Varying);
   if (!Range)
     return Value;
 
@@ -53,7 +55,7 @@ Polynomial Arithmetic::convert(const Polynomial &Value, QualType Type,
     if (Known.proves(Candidate - Lowest) && Known.proves(-Candidate + Highest))
       return Candidate;
   if (!Reduced.varies()) {
-    Symbol S = derive(Kind::Opaque, {Reduced, Lowest, Highest}, BO_Assign);
+    Symbol S = derive(Kind::Wrapped, {Reduced, Lowest, Highest});
     Symbols[S].Range = Range;
     return Polynomial::of(S);
   }

@@ -14,7 +14,7 @@ public:
   Arithmetic(const clang::ASTContext &Context, SymbolTable &Symbols)
       : Context(Context), Symbols(Symbols) {}
 
-  Polynomial unknown(clang::QualType Type, bool Varies);
+  Polynomial unknown(clang::QualType Type, Lifetime Range);
   /// \p Value as \p Type holds it.
   Polynomial convert(const Polynomial &Value, clang::QualType Type,
                      Facts &Known);

@@ -8,6 +8,7 @@
 #include "acc2cuda/Analysis/Dependence.h"
 
 #include "Aliasing.h"
+#include "Bounder.h"
 #include "acc2cuda/Analysis/Uses.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,15 +19,25 @@ namespace {
 
 class Tester {
 public:
-  Tester(const Unit &U, AccessList &List, const Stmt *Kernel, bool Disturbed)
+  Tester(const Unit &U, AccessList &List, const Stmt *Kernel, bool Disturbed,
+         llvm::function_ref<bool(const Expr *)> HostKnows)
       : U(U), List(List), KernelUses(usesOf(U, Kernel)), Disturbed(Disturbed),
-        Aliases(U) {}
+        Aliases(U), HostKnows(HostKnows),
+        Bounds(U, List.Symbols, [this](const Expr *E) { return isSteady(E); }) {
+  }
 
   Dependence run();
 
 private:
   bool neverMeet(const MemoryAccess &A, const MemoryAccess &B,
                  const Overlap &Shared);
+  bool refutedInBothOrders(const Facts &Both, ArrayRef<Polynomial> Equations,
+                           Facts::Guarantor Guarantees = nullptr);
+  bool neverMeetOnConditions(const MemoryAccess &A, const MemoryAccess &B,
+                             const Overlap &Shared);
+  bool guarantee(ArrayRef<Polynomial> Goals, Facts &Known);
+  Polynomial unwrap(Polynomial P, Facts &Known);
+  bool isSteady(const Expr *E) const;
   bool hostCanEvaluate(const Expr *Name) const;
   bool deferToRunTime(const MemoryAccess &Write, const MemoryAccess &Other);
   void explain(const MemoryAccess &Write, const MemoryAccess &Other,
@@ -44,6 +55,10 @@ private:
   /// Pointers in memory may change while the kernel runs.
   bool Disturbed;
   Aliasing Aliases;
+  llvm::function_ref<bool(const Expr *)> HostKnows;
+  Bounder Bounds;
+  /// Each is `>= 0` if the host's test passes.
+  std::set<Polynomial> Conditions;
   Dependence Result;
   std::map<std::tuple<std::vector<Polynomial>, const Surroundings *,
                       const Surroundings *, bool>,
@@ -76,15 +91,93 @@ bool Tester::neverMeet(const MemoryAccess &A, const MemoryAccess &B,
   Facts Both = A.Around->Known;
   for (const Polynomial &Fact : B.Around->Given)
     Both.add(Fact.twin());
-  auto RefutedIf = [&](const Polynomial &Order) {
-    Facts Ordered = Both;
-    Ordered.add(Order);
-    return Ordered.refutes(Equations);
-  };
-  Polynomial Gap = List.Gap.varies() ? 1 : List.Gap;
   return Answer->second = AnyIterations ? Both.refutes(Equations)
-                                        : RefutedIf(Distance - Gap) &&
-                                              RefutedIf(-Distance - Gap);
+                                        : refutedInBothOrders(Both, Equations);
+}
+
+bool Tester::refutedInBothOrders(const Facts &Both,
+                                 ArrayRef<Polynomial> Equations,
+                                 Facts::Guarantor Guarantees) {
+  Polynomial Counter = Polynomial::of(List.Counter);
+  Polynomial Gap = List.Gap.varies() ? 1 : List.Gap;
+  return llvm::all_of(std::array{1, -1}, [&](int Direction) {
+    Facts Ordered = Both;
+    Ordered.add((Counter.twin() - Counter) * Direction - Gap);
+    return Ordered.refutes(Equations, Guarantees);
+  });
+}
+
+/// Whether \p E has, throughout the kernel, the value that the host computes.
+bool Tester::isSteady(const Expr *E) const {
+  Uses Inputs = usesOf(U, E);
+  return !Inputs.WritesMemory && !Inputs.Calls && HostKnows(E) &&
+         llvm::none_of(Inputs.Variables, [&](const auto &Entry) {
+           return KernelUses.declares(Entry.first) ||
+                  KernelUses.of(Entry.first).mayChange();
+         });
+}
+
+bool Tester::guarantee(ArrayRef<Polynomial> Goals, Facts &Known) {
+  std::vector<Polynomial> Needed;
+  for (const Polynomial &Goal : Goals) {
+    if (Known.proves(Goal))
+      continue;
+    bool Exact = false;
+    std::optional<Polynomial> Lowest =
+        Bounds.extreme(Goal, /*Lowest=*/true, Known, Exact);
+    if (!Lowest || Known.proves(-*Lowest - 1))
+      return false;
+    Needed.push_back(*Lowest);
+  }
+  for (const Polynomial &Condition : Needed) {
+    Conditions.insert(Condition);
+    Known.add(Condition);
+  }
+  return true;
+}
+
+/// \p P without the wrapping that a condition can rule out.
+Polynomial Tester::unwrap(Polynomial P, Facts &Known) {
+  for (Symbol S : P.symbols()) {
+    const SymbolInfo &Info = List.Symbols[S];
+    bool Counts = Info.What == SymbolInfo::Kind::Wraps;
+    if (!Counts && Info.What != SymbolInfo::Kind::Wrapped)
+      continue;
+    Polynomial Value = unwrap(Info.Operands[0], Known);
+    if (guarantee({Value - Info.Operands[1], Info.Operands[2] - Value}, Known))
+      P = P.substitute(S, Counts ? 0 : Value);
+  }
+  return P;
+}
+
+/// Tries again, supposing that subscripts do not wrap around and that rows are
+/// no longer than their pitch.
+bool Tester::neverMeetOnConditions(const MemoryAccess &A, const MemoryAccess &B,
+                                   const Overlap &Shared) {
+  if (!HostKnows || A.Trusted || B.Trusted || Shared.Subscripts.empty())
+    return false;
+  std::set<Polynomial> Before = Conditions;
+  Facts Left(List.Symbols), Right(List.Symbols), Both(List.Symbols);
+  for (const Polynomial &Fact : A.Around->Given) {
+    Polynomial Plain = unwrap(Fact, Left);
+    Left.add(Plain);
+    Both.add(Plain);
+  }
+  for (const Polynomial &Fact : B.Around->Given) {
+    Polynomial Plain = unwrap(Fact, Right);
+    Right.add(Plain);
+    Both.add(Plain.twin());
+  }
+  std::vector<Polynomial> Equations;
+  for (const auto &[First, Second] : Shared.Subscripts)
+    Equations.push_back(unwrap(Second, Right).twin() - unwrap(First, Left));
+  if (refutedInBothOrders(Both, Equations,
+                          [this](ArrayRef<Polynomial> Goals, Facts &Known) {
+                            return guarantee(Goals, Known);
+                          }))
+    return true;
+  Conditions = std::move(Before);
+  return false;
 }
 
 bool Tester::hostCanEvaluate(const Expr *Name) const {
@@ -140,12 +233,12 @@ void Tester::explain(const MemoryAccess &Write, const MemoryAccess &Other,
                 Other.Writes ? "written" : "read", lineOf(Other.Source))
                 .str();
 
-  std::set<SymbolInfo::Kind> Varying;
+  std::set<SymbolInfo::Kind> Kinds;
   bool UsesCounter = false;
   for (const auto &[Left, Right] : Shared.Subscripts)
     for (Symbol S : (Left - Right.twin()).symbols())
-      if (S >= FirstVarying) {
-        Varying.insert(List.Symbols[S].What);
+      if (S >= Varying) {
+        Kinds.insert(List.Symbols[S].What);
         UsesCounter |= S == List.Counter;
       }
   const VarDecl *V = Write.Where.Start.Variable;
@@ -153,10 +246,10 @@ void Tester::explain(const MemoryAccess &Write, const MemoryAccess &Other,
       "if no two iterations meet, add '#pragma acc loop independent'";
   if (Shared.DifferentBases)
     Result.Advice = "declare the pointers 'restrict' if they never overlap";
-  else if (Varying.contains(SymbolInfo::Kind::Wraps))
+  else if (Kinds.contains(SymbolInfo::Kind::Wraps))
     Result.Advice = "the subscript may wrap around; compute it in 'int' or "
                     "'size_t'";
-  else if (Varying.contains(SymbolInfo::Kind::Opaque))
+  else if (Kinds.contains(SymbolInfo::Kind::Opaque))
     Result.Advice = Promise.str() + "; if they add to one element, add "
                                     "'#pragma acc atomic' too";
   else if (!UsesCounter && V && Write.Where.baseLength() == 0)
@@ -193,7 +286,9 @@ Dependence Tester::run() {
       Overlap Shared = Aliases.overlapOf(*Write, *Other);
       if (!Shared.Possible || neverMeet(*Write, *Other, Shared))
         continue;
-      bool Deferred = Shared.DifferentBases && deferToRunTime(*Write, *Other);
+      bool Deferred =
+          (Shared.DifferentBases && deferToRunTime(*Write, *Other)) ||
+          neverMeetOnConditions(*Write, *Other, Shared);
       if (!Deferred || Result.Reason.empty())
         explain(*Write, *Other, Shared);
       if (!Deferred) {
@@ -202,18 +297,24 @@ Dependence Tester::run() {
       }
     }
   Result.Independent = true;
+  for (const Polynomial &Condition : Conditions)
+    if (llvm::none_of(Conditions, [&](const Polynomial &Stronger) {
+          return (Condition - Stronger).constant() > 0;
+        }))
+      Result.MustBePositive.push_back(Bounds.express(Condition + 1));
   return Result;
 }
 
-Dependence
-findDependence(const Unit &U, const LoopForm &Loop, const Stmt *Kernel,
-               const llvm::SmallPtrSetImpl<const VarDecl *> &Private) {
+Dependence findDependence(const Unit &U, const LoopForm &Loop,
+                          const Stmt *Kernel,
+                          const llvm::SmallPtrSetImpl<const VarDecl *> &Private,
+                          llvm::function_ref<bool(const Expr *)> HostKnows) {
   std::unique_ptr<AccessList> List = accessesOfLoop(U, Loop, Kernel, Private);
   // What the kernel did before the loop cannot be relied on, then.
   bool Disturbed = List->Disturbs;
   if ((Disturbed && Kernel != Loop.Loop) || List->Counter == 0)
     List = accessesOfLoop(U, Loop, Loop.Loop, Private);
-  return Tester(U, *List, Kernel, Disturbed).run();
+  return Tester(U, *List, Kernel, Disturbed, HostKnows).run();
 }
 
 } // namespace acc2cuda

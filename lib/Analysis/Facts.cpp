@@ -2,21 +2,21 @@
 
 namespace acc2cuda {
 
-Symbol SymbolTable::create(bool Varies) {
-  std::deque<SymbolInfo> &List = Varies ? Varying : Fixed;
+Symbol SymbolTable::create(Lifetime Range) {
+  std::deque<SymbolInfo> &List = Lists[Range / Outer];
   List.emplace_back();
-  return (Varies ? FirstVarying : 0) + List.size() - 1;
+  return Range + List.size() - 1;
 }
 
 SymbolInfo &SymbolTable::operator[](Symbol S) {
-  return (S >= FirstVarying ? Varying : Fixed)[S % FirstVarying];
+  return Lists[std::min<Symbol>(S, Varying) / Outer][S % Outer];
 }
 
 void Facts::introduce(const Polynomial &P) {
   for (Symbol S : P.symbols())
     if (Introduced.insert(S).second)
       for (const Polynomial &Fact : (*Symbols)[S].Definition)
-        add(S >= FirstTwin ? Fact.twin() : Fact);
+        add(S >= Twin ? Fact.twin() : Fact);
 }
 
 void Facts::add(const Polynomial &Given) {
@@ -79,29 +79,38 @@ bool Facts::proves(const Polynomial &P) {
 }
 
 /// `m * row + column = 0` with `|column| < m` means that both parts are zero.
-bool Facts::separate(const Polynomial &Equation,
-                     std::vector<Polynomial> &Parts) {
-  std::set<Polynomial> Strides;
+bool Facts::separate(const Polynomial &Equation, std::vector<Polynomial> &Parts,
+                     Guarantor Guarantees) {
+  // The shortest first, as far as their form tells.
+  std::set<std::tuple<size_t, int64_t, Polynomial>> Strides;
   for (Symbol S : Equation.symbols())
-    if (auto Stride = Equation.coefficient(S);
-        S >= FirstVarying && Stride && !Stride->varies())
-      Strides.insert(slopeOf(*Stride) < 0 ? -*Stride : *Stride);
-  Strides.erase(1);
-  for (const Polynomial &Stride : Strides)
-    for (int64_t Carry : {0, 1, -1}) {
+    if (auto Stride = Equation.coefficient(S); S >= Varying && Stride &&
+                                               !Stride->varies() &&
+                                               Stride != 1 && Stride != -1)
+      Strides.emplace(Stride->terms().rbegin()->first.size(),
+                      std::abs(slopeOf(*Stride)),
+                      slopeOf(*Stride) < 0 ? -*Stride : *Stride);
+
+  auto Split = [&](int64_t Carry, Guarantor Holds) {
+    return llvm::any_of(Strides, [&](const auto &Entry) {
+      const Polynomial &Stride = std::get<Polynomial>(Entry);
       Polynomial Row = Equation.quotient(Stride) + Carry;
       Polynomial Column = Equation - Row * Stride;
-      if (Row.varies() && proves(Stride - 1 - Column) &&
-          proves(Stride - 1 + Column)) {
-        Parts.push_back(Column);
-        Parts.push_back(Row);
-        return true;
-      }
-    }
-  return false;
+      if (!Row.varies() ||
+          !Holds({Stride - 1 - Column, Stride - 1 + Column}, *this))
+        return false;
+      llvm::append_values(Parts, Column, Row);
+      return true;
+    });
+  };
+  auto Proved = [](llvm::ArrayRef<Polynomial> Goals, Facts &Known) {
+    return llvm::all_of(Goals, [&](auto &Goal) { return Known.proves(Goal); });
+  };
+  return Split(0, Proved) || Split(1, Proved) || Split(-1, Proved) ||
+         (Guarantees && Split(0, Guarantees));
 }
 
-bool Facts::refutes(std::vector<Polynomial> Equations) {
+bool Facts::refutes(std::vector<Polynomial> Equations, Guarantor Guarantees) {
   constexpr unsigned MostRounds = 32;
   std::ranges::reverse(Equations);
   for (unsigned Round = 0; Round < MostRounds && !Equations.empty(); ++Round) {
@@ -109,7 +118,7 @@ bool Facts::refutes(std::vector<Polynomial> Equations) {
     Equations.pop_back();
     if (proves(Equation - 1) || proves(-Equation - 1))
       return true;
-    if (separate(Equation, Equations))
+    if (separate(Equation, Equations, Guarantees))
       continue;
     add(Equation);
     add(-Equation);

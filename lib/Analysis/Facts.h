@@ -8,12 +8,15 @@
 #include "Polynomial.h"
 #include "clang/AST/Expr.h"
 
+#include <array>
 #include <deque>
 
 namespace acc2cuda {
 
 struct SymbolInfo {
-  enum class Kind { Opaque, Counter, Quotient, Min, Max, Wraps };
+  /// Wraps counts how often its first operand has wrapped around the range that
+  /// the other two give; Wrapped is what that leaves of an unvarying operand.
+  enum class Kind { Opaque, Counter, Quotient, Min, Max, Wraps, Wrapped };
   Kind What = Kind::Opaque;
   std::vector<Polynomial> Operands;
   /// Each is `>= 0` wherever the symbol has a value.
@@ -26,12 +29,13 @@ struct SymbolInfo {
 
 class SymbolTable {
 public:
-  Symbol create(bool Varies);
+  Symbol create(Lifetime Range);
   /// A twin shares the entry of its original.
   SymbolInfo &operator[](Symbol S);
 
 private:
-  std::deque<SymbolInfo> Fixed{1}, Varying;
+  /// By lifetime. There is no symbol 0.
+  std::array<std::deque<SymbolInfo>, 3> Lists{std::deque<SymbolInfo>(1)};
 };
 
 /// Polynomials that are known to be `>= 0`.
@@ -44,8 +48,12 @@ public:
   void introduce(const Polynomial &P);
   /// Whether `P >= 0` follows.
   bool proves(const Polynomial &P);
+  /// Says whether a test at run time will make sure that each goal is `>= 0`.
+  using Guarantor =
+      llvm::function_ref<bool(llvm::ArrayRef<Polynomial> Goals, Facts &)>;
   /// Whether it follows that the \p Equations are not all zero.
-  bool refutes(std::vector<Polynomial> Equations);
+  bool refutes(std::vector<Polynomial> Equations,
+               Guarantor Guarantees = nullptr);
 
   /// By their highest symbol, whose coefficient is a constant.
   const std::map<Symbol, std::vector<Polynomial>> &bounds() const {
@@ -54,7 +62,8 @@ public:
 
 private:
   bool search(const Polynomial &Goal, unsigned &Budget);
-  bool separate(const Polynomial &Equation, std::vector<Polynomial> &Parts);
+  bool separate(const Polynomial &Equation, std::vector<Polynomial> &Parts,
+                Guarantor Guarantees);
 
   SymbolTable *Symbols;
   std::map<Symbol, std::vector<Polynomial>> Bounds;

@@ -111,8 +111,8 @@ Polynomial Polynomial::twin() const {
   for (const auto &[Factors, Coefficient] : Terms) {
     Monomial Twins = Factors;
     for (Symbol &Factor : Twins)
-      if (Factor >= FirstVarying)
-        Factor += FirstTwin - FirstVarying;
+      if (Factor >= Varying)
+        Factor += Twin - Varying;
     Result.add(std::move(Twins), Coefficient);
   }
   return Result;

@@ -12,11 +12,20 @@
 
 namespace acc2cuda {
 
-/// An unknown integer. Its bounds mention only lower symbols. The lowest range
-/// is the same in all iterations of the loop in question, the next belongs to
-/// one iteration, and the last holds their twins in another iteration.
+/// An unknown integer. Its bounds mention only lower symbols.
 using Symbol = unsigned;
-inline constexpr Symbol FirstVarying = 1U << 28, FirstTwin = 2 * FirstVarying;
+
+/// The ranges of symbols, by how long they keep their value.
+enum Lifetime : Symbol {
+  /// Throughout the kernel.
+  Fixed = 0,
+  /// Throughout the loop in question.
+  Outer = 1U << 28,
+  /// For one of its iterations.
+  Varying = 2 * Outer,
+  /// The same in another iteration.
+  Twin = 3 * Outer
+};
 
 class Polynomial {
 public:
@@ -37,7 +46,7 @@ public:
   std::set<Symbol> symbols() const;
   /// The highest symbol; 0 if there is none.
   Symbol top() const;
-  bool varies() const { return top() >= FirstVarying; }
+  bool varies() const { return top() >= Varying; }
 
   /// `C` in `C * S + rest`; nothing if S is multiplied by itself.
   std::optional<Polynomial> coefficient(Symbol S) const;

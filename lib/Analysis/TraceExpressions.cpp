@@ -10,7 +10,7 @@ namespace acc2cuda {
 
 TracedValue Tracer::unknown(QualType Type) {
   if (Type->isIntegralOrEnumerationType())
-    return Math.unknown(Type, InLoop);
+    return Math.unknown(Type, lifetime());
   if (Type->isPointerType())
     return lost();
   return {};
@@ -19,7 +19,7 @@ TracedValue Tracer::unknown(QualType Type) {
 Polynomial Tracer::integer(const Expr *E) {
   TracedValue Value = read(E);
   const auto *Number = std::get_if<Polynomial>(&Value);
-  return Number ? *Number : Math.unknown(U.Context.LongLongTy, InLoop);
+  return Number ? *Number : Math.unknown(U.Context.LongLongTy, lifetime());
 }
 
 Place Tracer::target(const Expr *Pointer) {

@@ -257,7 +257,7 @@ TracedValue Tracer::loadFixed(const Place &From, QualType Type,
     return {};
   auto [Entry, IsNew] = Contents.try_emplace(From);
   if (IsNew)
-    Entry->second = Math.unknown(Type, /*Varies=*/false);
+    Entry->second = Math.unknown(Type, Fixed);
   const auto *Number = std::get_if<Polynomial>(&Entry->second);
   if (Number && Frames.size() == 1 && !Result.Symbols[Number->top()].Source)
     Result.Symbols[Number->top()].Source = Source;

@@ -68,8 +68,7 @@ bool Tracer::assumeCondition(const Expr *Condition, bool Holds) {
   if (Op == BO_EQ)
     assume(Low - High);
   return llvm::all_of((High - Low).symbols(), [&](Symbol S) {
-    return S < FirstVarying ||
-           Result.Symbols[S].What == SymbolInfo::Kind::Counter;
+    return S < Varying || Result.Symbols[S].What == SymbolInfo::Kind::Counter;
   });
 }
 
@@ -230,7 +229,7 @@ void Tracer::enterCounted(const LoopForm &Form, Symbol Counter,
   const auto *From = std::get_if<Polynomial>(&Start);
   if (From && (Step == Direction || !Step.constant())) {
     Result.Symbols[Counter].Range =
-        Result.Symbols[Math.unknown(objectType(V), true).top()].Range;
+        Result.Symbols[Math.unknown(objectType(V), Varying).top()].Range;
     Values[V] = Count;
     assume((Count - *From) * Direction);
     Trips = (Count - *From) * Direction;
@@ -282,7 +281,7 @@ void Tracer::runCounted(const LoopForm &Form, const Uses &Changes) {
                                   objectType(Variable.Var), nullptr);
   }
   forget(Changes);
-  Symbol Counter = Result.Symbols.create(InLoop);
+  Symbol Counter = Result.Symbols.create(lifetime());
   Result.Symbols[Counter].What = SymbolInfo::Kind::Counter;
   if (Loop && Form.Loop == Loop->Loop)
     Result.Counter = Counter;

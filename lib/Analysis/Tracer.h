@@ -71,6 +71,7 @@ private:
   Polynomial integer(const clang::Expr *E);
   Place target(const clang::Expr *Pointer);
   TracedValue unknown(clang::QualType Type);
+  Lifetime lifetime() const { return InLoop ? Varying : Outer; }
 
   // TraceMemory.cpp
   Place locate(const clang::Expr *E);

@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_ANALYSIS_DEPENDENCE_H
 #define ACC2CUDA_ANALYSIS_DEPENDENCE_H
 
+#include "acc2cuda/Analysis/Extent.h"
 #include "acc2cuda/Analysis/LoopForm.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -17,9 +18,11 @@ struct AliasPair {
 };
 
 struct Dependence {
-  /// Proved, provided that each pair of MustBeDisjoint is.
+  /// Proved, provided that the next two hold when the kernel is launched.
   bool Independent = false;
   std::vector<AliasPair> MustBeDisjoint;
+  /// Such as `pitch - width + 1`, for rows that must not run into each other.
+  std::vector<Symbolic> MustBePositive;
   /// For `-Minfo`, if the loop is not independent or only on that proviso: the
   /// two accesses with their lines, and the change that would help.
   std::string Reason;
@@ -34,9 +37,11 @@ struct Dependence {
 /// \p Kernel holds the loop or is the loop: the statement that will be one
 /// launch. Each iteration has its own copy of the variables in \p Private.
 /// `private` and `reduction` clauses inside the loop are honoured too.
-Dependence
-findDependence(const Unit &U, const LoopForm &Loop, const clang::Stmt *Kernel,
-               const llvm::SmallPtrSetImpl<const clang::VarDecl *> &Private);
+/// MustBePositive holds only values that \p HostKnows accepts.
+Dependence findDependence(
+    const Unit &U, const LoopForm &Loop, const clang::Stmt *Kernel,
+    const llvm::SmallPtrSetImpl<const clang::VarDecl *> &Private,
+    llvm::function_ref<bool(const clang::Expr *)> HostKnows = nullptr);
 
 } // namespace acc2cuda
 

@@ -201,6 +201,34 @@ TEST(Dependence, WrappingAndNarrowing) {
                     "  for (size_t j = 0; j < z; j++) a[i * z + j]++;"}});
 }
 
+TEST(Dependence, ConditionsForTheHost) {
+  auto Conditions = [](const std::string &Code) {
+    return test::parse(inC(Code), Language::C, [](const Unit &U) {
+      const clang::Stmt *Loop = soleStatement(test::lastFunction(U)->getBody());
+      Dependence Proof =
+          findDependence(U, llvm::cantFail(analyzeLoop(U, Loop)), Loop,
+                         llvm::SmallPtrSet<const clang::VarDecl *, 1>(),
+                         [](const clang::Expr *) { return true; });
+      std::string Out = Proof.Independent ? "if" : "never";
+      for (const Symbolic &Condition : Proof.MustBePositive)
+        Out += " " + test::print(U, Condition);
+      return Out;
+    });
+  };
+  std::string OverI = "for (int i = 0; i < n; i++) ";
+  std::string OverIJ = OverI + "for (int j = 0; j < m; j++) ";
+  EXPECT_EQ(Conditions(OverI + "a[i * m]++;"), "if m");
+  EXPECT_EQ(Conditions(OverIJ + "a[i * l + j]++;"), "if ((l+1)-m)");
+  EXPECT_EQ(Conditions(OverIJ + "a[i * 64 + j]++;"), "if (65-m)");
+  EXPECT_EQ(Conditions(OverIJ + "a[i * m + j] = a[i * m + j + 1];"), "never");
+  EXPECT_EQ(Conditions(OverIJ + "a[i * l + j] = a[(i - 1) * l + j];"), "never");
+  EXPECT_EQ(Conditions(OverIJ + "a[i * at[i] + j]++;"), "never");
+  EXPECT_EQ(Conditions(OverI + "a[(unsigned char)i]++;"), "if (257-n)");
+  EXPECT_EQ(Conditions("for (unsigned i = 0; i < u; i++) for (unsigned j = 0; "
+                       "j < u; j++) a[i * u + j]++;"),
+            "if (4294967297-(u*u))");
+}
+
 TEST(Dependence, Pointers) {
   expectOverI({{"P", "p[i] += 1;"},
                {"R", "p[i] = q[i];"},

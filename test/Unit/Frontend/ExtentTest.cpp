@@ -9,16 +9,6 @@ using namespace acc2cuda;
 
 namespace {
 
-std::string show(const Unit &U, const Symbolic &S) {
-  if (S.What == Symbolic::Kind::Constant)
-    return std::to_string(S.Constant);
-  if (S.What == Symbolic::Kind::Value)
-    return test::print(U, S.Value);
-  constexpr std::array Names{"", "", "+", "-", "*", "/", " min ", " max "};
-  return "(" + show(U, S.Operands[0]) + Names[static_cast<size_t>(S.What)] +
-         show(U, S.Operands[1]) + ")";
-}
-
 /// What \p Code touches through `p`.
 std::string extent(const std::string &Code) {
   auto Describe = [](const Unit &U) -> std::string {
@@ -34,9 +24,10 @@ std::string extent(const std::string &Code) {
         extentOf(U, Body, Base, [](const clang::Expr *) { return true; });
     if (!Found)
       return "unknown";
-    std::string Out = show(U, Found->First) + ".." + show(U, Found->Last);
+    std::string Out =
+        test::print(U, Found->First) + ".." + test::print(U, Found->Last);
     for (const Symbolic &Condition : Found->Positive)
-      Out += " if " + show(U, Condition);
+      Out += " if " + test::print(U, Condition);
     return Out + (Found->Exact ? "" : " hull") +
            (Found->Written ? " written" : "");
   };

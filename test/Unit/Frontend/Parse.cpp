@@ -70,6 +70,16 @@ std::string print(const Unit &U, const Stmt *S) {
   return Text;
 }
 
+std::string print(const Unit &U, const Symbolic &S) {
+  if (S.What == Symbolic::Kind::Constant)
+    return std::to_string(S.Constant);
+  if (S.What == Symbolic::Kind::Value)
+    return print(U, S.Value);
+  constexpr std::array Names{"", "", "+", "-", "*", "/", " min ", " max "};
+  return "(" + print(U, S.Operands[0]) + Names[static_cast<size_t>(S.What)] +
+         print(U, S.Operands[1]) + ")";
+}
+
 const FunctionDecl *lastFunction(const Unit &U) {
   const FunctionDecl *Last = nullptr;
   for (const Decl *D : U.Context.getTranslationUnitDecl()->decls())

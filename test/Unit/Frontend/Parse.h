@@ -1,7 +1,7 @@
 #ifndef ACC2CUDA_TEST_UNIT_FRONTEND_PARSE_H
 #define ACC2CUDA_TEST_UNIT_FRONTEND_PARSE_H
 
-#include "acc2cuda/Frontend/Unit.h"
+#include "acc2cuda/Analysis/Extent.h"
 
 namespace acc2cuda::test {
 
@@ -14,6 +14,7 @@ std::string parse(llvm::StringRef Source, Language In,
                   const TranslateOptions &Options = {});
 
 std::string print(const Unit &U, const clang::Stmt *S);
+std::string print(const Unit &U, const Symbolic &S);
 
 /// The last function of the unit, which must have a body.
 const clang::FunctionDecl *lastFunction(const Unit &U);
