@@ -6,6 +6,7 @@
 #include "acc2cuda/Analysis/Reduction.h"
 
 #include <gtest/gtest.h>
+#include <random>
 
 using namespace acc2cuda;
 using test::Language;
@@ -71,12 +72,13 @@ std::string records(const std::string &Source, Language In = Language::C,
 }
 
 std::string inFunction(const std::string &Code,
-                       Strictness Dialect = Strictness::Accept) {
+                       Strictness Dialect = Strictness::Accept,
+                       Language In = Language::C) {
   return records("struct S { int *p, k; } x; int a[9], m[4][8], s;"
                  "_Complex double z; double d;"
                  "void f(int n, int *p, int **rows, double A[4][8]) {\n" +
                      Code + "\n}",
-                 Language::C, Dialect);
+                 In, Dialect);
 }
 
 constexpr const char *Loop = "\nfor (int i = 0; i < n; i++)\n";
@@ -185,7 +187,8 @@ TEST(Directive, Strictness) {
        {"parallel loop gang(4)", "kernels reduction(+:s)", "data",
         "parallel loop tile(n)", "host_data use_device(x.p)",
         "parallel loop\nfor (; s < n; s++)"}) {
-    EXPECT_TRUE(acc(Form, Strictness::Warn).starts_with("warning: ")) << acc(Form, Strictness::Warn);
+    EXPECT_TRUE(acc(Form, Strictness::Warn).starts_with("warning: "))
+        << acc(Form, Strictness::Warn);
     EXPECT_TRUE(acc(Form, Strictness::Refuse).starts_with("error: ")) << Form;
   }
   EXPECT_EQ(acc("kernels loop gang(4) pcopy(a)", Strictness::Refuse),
@@ -221,6 +224,49 @@ TEST(Directive, NothingIsDroppedInSilence) {
                             "routine(f",
                             "parallel device_type"})
     EXPECT_TRUE(acc(Wrong).starts_with("error: ")) << Wrong << acc(Wrong);
+}
+
+// With --gtest_repeat the generator goes on to new directives.
+TEST(Directive, MangledOnesGiveARecordOrAnError) {
+  constexpr std::array Sound{
+      "parallel loop gang ( num : n , static : * ) vector ( 32 ) tile ( n , * "
+      ")",
+      "kernels loop reduction ( - : s , a [ 0 : 4 ] ) firstprivate ( p [ n ] )",
+      "serial copy ( zero : m [ : ] [ 8 ] , x . p [ n ? 1 : 2 : 3 ] ) self",
+      "loop collapse ( force : 2 ) dtype ( nvidia , * ) worker ( 2 ) seq",
+      "kernels private ( A ) async ( n ) wait ( devnum : 0 : queues : 1 , 2 )",
+      "host_data use_device ( x . p , p [ 0 : n ] ) if_present if ( n )",
+      "update self ( rows [ n ] [ 1 : ] ) device ( z ) if_present",
+      "routine ( f ) gang ( dim : 2 ) bind ( \"g\" ) nohost",
+      "cache ( readonly : a , p [ n ] )",
+      "declare create ( p [ n ] ) deviceptr ( rows )",
+      "enter data attach ( x . p ) copyin ( A )",
+      "set device_type ( nvidia ) device_num ( 0 ) default_async ( 1 )"};
+  static std::mt19937 Random(1);
+  auto Pick = [&] {
+    llvm::SmallVector<llvm::StringRef> Words;
+    llvm::SplitString(Sound[Random() % Sound.size()], Words);
+    return Words;
+  };
+  for (unsigned Round = 0; Round < 250; ++Round) {
+    llvm::SmallVector<llvm::StringRef> Words = Pick(), Other = Pick();
+    for (unsigned Edits = 1 + Random() % 3; Edits > 0; --Edits) {
+      auto *At = Words.begin() + Random() % Words.size();
+      const auto *From = Other.begin() + Random() % Other.size();
+      if (Random() % 2 == 0)
+        At = Words.erase(At);
+      if (Random() % 2 == 0)
+        Words.insert(At, From,
+                     std::min<const llvm::StringRef *>(From + 1 + Random() % 4,
+                                                       Other.end()));
+    }
+    std::string Directive = llvm::join(Words, " ");
+    std::string Result = inFunction(
+        (Round % 4 == 0 ? "if (n)\n#pragma acc " : "#pragma acc ") + Directive +
+            Loop + Loop + ";",
+        Strictness::Accept, Round % 2 == 0 ? Language::C : Language::Cxx);
+    EXPECT_FALSE(Result.empty()) << Directive;
+  }
 }
 
 TEST(Directive, EachInstantiationHasItsRecords) {
