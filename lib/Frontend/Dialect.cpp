@@ -75,6 +75,7 @@ private:
   void takeIfPresent();
   void rewriteHostData();
   void rewriteUpdate();
+  void checkDeclared(WrittenClause &Clause);
   void rewriteCache();
   void completeBounds(Tokens &List, bool NeedsColon);
 
@@ -118,7 +119,9 @@ void Rewriter::respell(Token &Tok, StringRef Word) const {
 
 void Rewriter::carry(Carried Role, ArrayRef<Token> Expression,
                      SourceLocation Where) {
-  if (Expression.empty())
+  if (Expression.empty() ||
+      findOutermost(Expression, tok::colon) < Expression.size() ||
+      findOutermost(Expression, tok::r_square) < Expression.size())
     return U.error(Where, "expected an expression");
   Tokens Element{madeUp(CarrierName), madeUp(tok::l_square)};
   llvm::append_range(Element, Expression);
@@ -313,6 +316,28 @@ void Rewriter::completeBounds(Tokens &List, bool NeedsColon) {
   }
 }
 
+/// Clang crashes on a subarray in `declare` unless a plain name precedes it.
+void Rewriter::checkDeclared(WrittenClause &Clause) {
+  for (ArrayRef<Token> Item : splitAtCommas(Clause.Argument)) {
+    if (size_t Colon = findOutermost(Item, tok::colon); Colon < Item.size())
+      Item = Item.drop_front(Colon + 1);
+    ArrayRef<Token> Name = Item.take_front(findOutermost(Item, tok::l_square));
+    bool IsPlain =
+        llvm::none_of(Name,
+                      [](const Token &Tok) {
+                        return Tok.isOneOf(tok::l_paren, tok::kw_this);
+                      }) &&
+        findOutermost(Item, tok::period) == Item.size() &&
+        findOutermost(Item, tok::arrow) == Item.size();
+    if (!IsPlain && Name.size() < Item.size()) {
+      U.error(Item[0].getLocation(),
+              "'declare' takes only variables and their subarrays");
+      Clause.Argument.clear();
+      return;
+    }
+  }
+}
+
 void Rewriter::run() {
   using enum OpenACCDirectiveKind;
   if (Written.Kind == Cache)
@@ -332,6 +357,8 @@ void Rewriter::run() {
       takeLevel(Clause);
       continue;
     }
+    if (Written.Kind == Declare)
+      checkDeclared(Clause);
     completeBounds(Clause.Argument, Written.Kind == Declare);
     if (Known.isLoop() && Clause.word() == "tile") {
       rewriteTile(Clause);

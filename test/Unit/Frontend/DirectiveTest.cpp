@@ -222,7 +222,9 @@ TEST(Directive, NothingIsDroppedInSilence) {
                             "routine(f) gang vector",
                             "routine(f) copy(a)",
                             "routine(f",
-                            "parallel device_type"})
+                            "parallel device_type",
+                            "loop tile(1:2)",
+                            "declare create(x.p[0:n])"})
     EXPECT_TRUE(acc(Wrong).starts_with("error: ")) << Wrong << acc(Wrong);
 }
 
