@@ -214,11 +214,13 @@ static SetVector<const Constant *> reachableFrom(const Function &Kernel) {
         Found.insert(cast<Constant>(Operand));
   };
   Found.insert(&Kernel);
-  for (unsigned Next = 0; Next < Found.size(); ++Next) {
-    if (const auto *F = dyn_cast<Function>(Found[Next]))
+  unsigned Visited = 0;
+  while (Visited < Found.size()) {
+    const Constant *Next = Found[Visited++];
+    if (const auto *F = dyn_cast<Function>(Next))
       for_each(instructions(*F), AddOperands);
     else
-      AddOperands(*Found[Next]);
+      AddOperands(*Next);
   }
   return Found;
 }

@@ -46,7 +46,8 @@ std::string Region::describe() const {
 
 Memory::Memory(int Devices, std::uint64_t BytesPerDevice)
     : Capacity(BytesPerDevice), Used(Devices),
-      ArenaBytes(roundUp(Devices * Capacity, PageBytes) + (32ULL << 30)) {
+      // Margins may triple an allocation, and small ones take more still.
+      ArenaBytes(roundUp(3 * Capacity * Devices, PageBytes) + (256 << 20)) {
   void *Open = mmap(nullptr, ArenaBytes, PROT_READ | PROT_WRITE,
                     MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   // With an old size of zero, mremap maps the same pages again.
@@ -54,7 +55,8 @@ Memory::Memory(int Devices, std::uint64_t BytesPerDevice)
       Open == MAP_FAILED ? Open : mremap(Open, 0, ArenaBytes, MREMAP_MAYMOVE);
   if (Closed == MAP_FAILED || mprotect(Closed, ArenaBytes, PROT_NONE) != 0)
     giveUp(std::string("cannot reserve addresses for device memory: ") +
-           std::strerror(errno));
+           std::strerror(errno) +
+           "; a smaller ACC2CUDA_EMULATOR_MEMORY needs fewer");
   madvise(Open, ArenaBytes, MADV_DONTDUMP);
   madvise(Closed, ArenaBytes, MADV_DONTDUMP);
   Backing = static_cast<char *>(Open);

@@ -28,7 +28,8 @@ template <auto kernel> static int resident_blocks() {
     int multiprocessors, each;
     check(cudaDeviceGetAttribute(&multiprocessors,
                                  cudaDevAttrMultiProcessorCount, 0));
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, THREADS, 0));
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, THREADS,
+                                                        0));
     return multiprocessors * each;
   }();
   return count;
@@ -65,7 +66,8 @@ KERNEL triad_kernel(int n, double *__restrict__ a, const double *__restrict__ b,
     a[i] = b[i] + s * c[i];
 }
 
-static void triad(int n, double *a, const double *b, const double *c, double s) {
+static void triad(int n, double *a, const double *b, const double *c,
+                  double s) {
   triad_kernel<<<cover(n, THREADS), THREADS>>>(n, a, b, c, s);
   finish();
 }
@@ -74,7 +76,8 @@ KERNEL dot_kernel(int n, const double *__restrict__ a,
                   const double *__restrict__ b, double *__restrict__ partial) {
   double sum = 0;
 #pragma unroll 4
-  for (int i = blockIdx.x * THREADS + threadIdx.x; i < n; i += gridDim.x * THREADS)
+  for (int i = blockIdx.x * THREADS + threadIdx.x; i < n;
+       i += gridDim.x * THREADS)
     sum += a[i] * b[i];
   sum = cub::BlockReduce<double, THREADS>().Sum(sum);
   if (threadIdx.x == 0)
@@ -126,9 +129,9 @@ KERNEL stencil_kernel(int n, double *__restrict__ next,
   const int k = 1 + blockIdx.z;
   if (i < n - 1 && j < n - 1) {
     const int at = (k * n + j) * n + i;
-    next[at] = 0.4 * old[at] +
-               0.1 * (old[at - 1] + old[at + 1] + old[at - n] + old[at + n] +
-                      old[at - n * n] + old[at + n * n]);
+    next[at] =
+        0.4 * old[at] + 0.1 * (old[at - 1] + old[at + 1] + old[at - n] +
+                               old[at + n] + old[at - n * n] + old[at + n * n]);
   }
 }
 
@@ -238,7 +241,8 @@ KERNEL histogram_kernel(int n, unsigned *__restrict__ bins,
   __shared__ unsigned own[BINS];
   own[threadIdx.x] = 0;
   __syncthreads();
-  for (int i = blockIdx.x * THREADS + threadIdx.x; i < n; i += gridDim.x * THREADS)
+  for (int i = blockIdx.x * THREADS + threadIdx.x; i < n;
+       i += gridDim.x * THREADS)
     atomicAdd(&own[bytes[i]], 1);
   __syncthreads();
   atomicAdd(&bins[threadIdx.x], own[threadIdx.x]);
@@ -246,7 +250,8 @@ KERNEL histogram_kernel(int n, unsigned *__restrict__ bins,
 
 static void histogram(int n, unsigned *bins, const unsigned char *bytes) {
   check(cudaMemsetAsync(bins, 0, BINS * sizeof *bins));
-  histogram_kernel<<<resident_blocks<histogram_kernel>(), THREADS>>>(n, bins, bytes);
+  histogram_kernel<<<resident_blocks<histogram_kernel>(), THREADS>>>(n, bins,
+                                                                     bytes);
   finish();
 }
 
@@ -255,7 +260,8 @@ KERNEL base64_kernel(int groups, char4 *__restrict__ text,
   const int i = blockIdx.x * THREADS + threadIdx.x;
   if (i >= groups)
     return;
-  const unsigned bits = bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2];
+  const unsigned bits =
+      bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2];
   text[i] = make_char4(ALPHABET[bits >> 18], ALPHABET[bits >> 12 & 63],
                        ALPHABET[bits >> 6 & 63], ALPHABET[bits & 63]);
 }

@@ -126,7 +126,9 @@ def measure(ptx: Path, ptxas: str, nvdisasm: str) -> dict[str, Cost]:
     for name, text in zip(parts[1::2], parts[2::2], strict=True):
         workload, kernel = name.split("_")[0], parse_kernel(text)
         iteration = ITERATIONS.get(workload)
-        if not iteration or not any(re.match(iteration.marker, o) for o in kernel.opcodes):
+        if not iteration or not any(
+            re.match(iteration.marker, o) for o in kernel.opcodes
+        ):
             continue
         usage = report.split(f"entry function '{name}'")[1].split("Compiling")[0]
         registers = number(r"Used (\d+) registers", usage)

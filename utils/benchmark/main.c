@@ -85,7 +85,7 @@ static bool dot_check(int n) {
 
 static void jacobi_prepare(int n) {
   for (int k = 0; k < 2; ++k)
-    ARRAY(double, n *n, fraction());
+    ARRAY(double, (n * n), fraction());
 }
 static void jacobi_run(const version *v, int n) {
   returned = v->jacobi(n, ON_DEVICE(0), ON_DEVICE(1));
@@ -105,7 +105,7 @@ static bool jacobi_check(int n) {
 
 static void stencil_prepare(int n) {
   for (int k = 0; k < 2; ++k)
-    ARRAY(double, n *n *n, fraction());
+    ARRAY(double, n * n * n, fraction());
 }
 static void stencil_run(const version *v, int n) {
   v->stencil(n, ON_DEVICE(0), ON_DEVICE(1));
@@ -117,7 +117,8 @@ static bool stencil_check(int n) {
       for (int i = 1; i < n - 1; ++i) {
         const int at = (k * n + j) * n + i;
         const double *c = HOST(double, 1) + at;
-        const double around = c[-1] + c[1] + c[-n] + c[n] + c[-n * n] + c[n * n];
+        const double around =
+            c[-1] + c[1] + c[-n] + c[n] + c[-n * n] + c[n * n];
         right &= near(HOST(double, 0)[at], 0.4 * *c + 0.1 * around, 1e-14);
       }
   return right;
@@ -125,7 +126,7 @@ static bool stencil_check(int n) {
 
 static void matrices_prepare(int n) {
   for (int k = 0; k < 3; ++k)
-    ARRAY(float, n *n, fraction());
+    ARRAY(float, (n * n), fraction());
 }
 static void product_run(const version *v, int n) {
   v->product(n, ON_DEVICE(0), ON_DEVICE(1), ON_DEVICE(2));
@@ -291,12 +292,14 @@ int main(int argc, char **argv) {
   const int rounds = size == CHECK_ONLY ? 1 : 3;
   const int runs = size == CHECK_ONLY ? 1 : 10;
 
-  printf("Milliseconds, and speed relative to %s\n%-10s", versions[0]->name, "");
+  printf("Milliseconds, and speed relative to %s\n%-10s", versions[0]->name,
+         "");
   for (int v = 0; v < version_count; ++v)
     printf(" %17s", versions[v]->name);
   double log_speed[MAX_VERSIONS] = {0};
   bool all_right = true;
-  for (const struct workload *w = workloads; w < workloads + WORKLOAD_COUNT; ++w) {
+  for (const struct workload *w = workloads; w < workloads + WORKLOAD_COUNT;
+       ++w) {
     w->prepare(w->sizes[size]);
     double best[MAX_VERSIONS];
     for (int round = 0; round < rounds; ++round)

@@ -16,14 +16,14 @@ static void download(void *host, void *uploaded, size_t bytes) {
 
 static void triad(int n, double *restrict a, const double *restrict b,
                   const double *restrict c, double s) {
-#pragma acc parallel loop present(a[:n], b[:n], c[:n])
+#pragma acc parallel loop present(a[ : n], b[ : n], c[ : n])
   for (int i = 0; i < n; ++i)
     a[i] = b[i] + s * c[i];
 }
 
 static double dot(int n, const double *restrict a, const double *restrict b) {
   double sum = 0;
-#pragma acc parallel loop reduction(+ : sum) present(a[:n], b[:n])
+#pragma acc parallel loop reduction(+ : sum) present(a[ : n], b[ : n])
   for (int i = 0; i < n; ++i)
     sum += a[i] * b[i];
   return sum;
@@ -31,8 +31,8 @@ static double dot(int n, const double *restrict a, const double *restrict b) {
 
 static double jacobi(int n, double *restrict next, const double *restrict old) {
   double change = 0;
-#pragma acc parallel loop collapse(2) reduction(max : change) \
-    present(next[:n * n], old[:n * n])
+#pragma acc parallel loop collapse(2) reduction(max : change)                  \
+    present(next[ : n * n], old[ : n * n])
   for (int j = 1; j < n - 1; ++j)
     for (int i = 1; i < n - 1; ++i) {
       const int at = j * n + i;
@@ -43,7 +43,8 @@ static double jacobi(int n, double *restrict next, const double *restrict old) {
 }
 
 static void stencil(int n, double *restrict next, const double *restrict old) {
-#pragma acc parallel loop collapse(3) present(next[:n * n * n], old[:n * n * n])
+#pragma acc parallel loop collapse(3)                                          \
+    present(next[ : n * n * n], old[ : n * n * n])
   for (int k = 1; k < n - 1; ++k)
     for (int j = 1; j < n - 1; ++j)
       for (int i = 1; i < n - 1; ++i) {
@@ -57,8 +58,8 @@ static void stencil(int n, double *restrict next, const double *restrict old) {
 static void product(int n, float *restrict c, const float *restrict a,
                     const float *restrict b) {
   enum { T = PRODUCT_TILE };
-#pragma acc parallel loop gang collapse(2) vector_length(T * T) \
-    present(c[:n * n], a[:n * n], b[:n * n])
+#pragma acc parallel loop gang collapse(2) vector_length(T *T)                 \
+    present(c[ : n * n], a[ : n * n], b[ : n * n])
   for (int row = 0; row < n; row += T)
     for (int column = 0; column < n; column += T) {
       float a_tile[T][T], b_tile[T][T], c_tile[T][T];
@@ -86,8 +87,8 @@ static void product(int n, float *restrict c, const float *restrict a,
 }
 
 static void transpose(int n, float *restrict to, const float *restrict from) {
-#pragma acc parallel loop gang collapse(2) vector_length(256) \
-    present(to[:n * n], from[:n * n])
+#pragma acc parallel loop gang collapse(2) vector_length(256)                  \
+    present(to[ : n * n], from[ : n * n])
   for (int row = 0; row < n; row += TILE)
     for (int column = 0; column < n; column += TILE) {
       float tile[TILE][TILE + 1];
@@ -105,8 +106,9 @@ static void transpose(int n, float *restrict to, const float *restrict from) {
 static void csr(int rows, double *restrict y, const int *restrict start,
                 const int *restrict column, const double *restrict value,
                 const double *restrict x) {
-#pragma acc parallel loop gang worker num_workers(4) vector_length(32) \
-    present(y[:rows], start[:rows + 1], column[:1], value[:1], x[:rows])
+#pragma acc parallel loop gang worker num_workers(4) vector_length(32)         \
+    present(y[ : rows], start[ : rows + 1], column[ : 1], value[ : 1],         \
+            x[ : rows])
   for (int row = 0; row < rows; ++row) {
     double sum = 0;
 #pragma acc loop vector reduction(+ : sum)
@@ -118,7 +120,8 @@ static void csr(int rows, double *restrict y, const int *restrict start,
 
 static void nbody(int n, body *restrict force, const body *restrict bodies) {
   enum { T = BODIES_PER_TILE };
-#pragma acc parallel loop gang vector_length(T) present(force[:n], bodies[:n])
+#pragma acc parallel loop gang vector_length(T)                                \
+    present(force[ : n], bodies[ : n])
   for (int own = 0; own < n; own += T) {
     body tile[T], total[T];
 #pragma acc loop vector
@@ -152,10 +155,11 @@ static void nbody(int n, body *restrict force, const body *restrict bodies) {
 static void histogram(int n, unsigned *restrict bins,
                       const unsigned char *restrict bytes) {
   enum { CHUNK = 1 << 16 };
-#pragma acc parallel loop present(bins[:BINS])
+#pragma acc parallel loop present(bins[ : BINS])
   for (int bin = 0; bin < BINS; ++bin)
     bins[bin] = 0;
-#pragma acc parallel loop gang vector_length(256) present(bins[:BINS], bytes[:n])
+#pragma acc parallel loop gang vector_length(256)                              \
+    present(bins[ : BINS], bytes[ : n])
   for (int first = 0; first < n; first += CHUNK) {
     const int end = first + CHUNK < n ? first + CHUNK : n;
     unsigned own[BINS];
@@ -177,7 +181,7 @@ static void histogram(int n, unsigned *restrict bins,
 
 static void base64(int groups, char *restrict text,
                    const unsigned char *restrict bytes) {
-#pragma acc parallel loop present(text[:4 * groups], bytes[:3 * groups])
+#pragma acc parallel loop present(text[ : 4 * groups], bytes[ : 3 * groups])
   for (int i = 0; i < groups; ++i) {
     const unsigned bits =
         bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2];

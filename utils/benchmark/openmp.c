@@ -143,7 +143,7 @@ static void histogram(int n, unsigned *restrict bins,
                       const unsigned char *restrict bytes) {
   for (int bin = 0; bin < BINS; ++bin)
     bins[bin] = 0;
-#pragma omp parallel for reduction(+ : bins[:BINS])
+#pragma omp parallel for reduction(+ : bins[ : BINS])
   for (int i = 0; i < n; ++i)
     ++bins[bytes[i]];
 }

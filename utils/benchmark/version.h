@@ -45,10 +45,9 @@ void add_version(const version *added);
 // Ends a file that has defined each function under its member's name.
 #define DEFINE_VERSION                                                         \
   __attribute__((constructor)) static void add_this_version(void) {            \
-    static const version self = {VERSION,   upload, download, triad,           \
-                                 dot,       jacobi, stencil,  product,         \
-                                 transpose, csr,    nbody,    histogram,       \
-                                 base64};                                      \
+    static const version self = {VERSION, upload,    download, triad,     dot, \
+                                 jacobi,  stencil,   product,  transpose, csr, \
+                                 nbody,   histogram, base64};                  \
     add_version(&self);                                                        \
   }
 

@@ -1,0 +1,1 @@
+"""The measurements that utils/bench makes."""
