@@ -316,20 +316,15 @@ void Rewriter::completeBounds(Tokens &List, bool NeedsColon) {
   }
 }
 
-/// Clang crashes on a subarray in `declare` unless a plain name precedes it.
+/// Clang crashes on parentheses or a member's subarray in `declare`.
 void Rewriter::checkDeclared(WrittenClause &Clause) {
   for (ArrayRef<Token> Item : splitAtCommas(Clause.Argument)) {
-    if (size_t Colon = findOutermost(Item, tok::colon); Colon < Item.size())
-      Item = Item.drop_front(Colon + 1);
-    ArrayRef<Token> Name = Item.take_front(findOutermost(Item, tok::l_square));
-    bool IsPlain =
-        llvm::none_of(Name,
-                      [](const Token &Tok) {
-                        return Tok.isOneOf(tok::l_paren, tok::kw_this);
-                      }) &&
-        findOutermost(Item, tok::period) == Item.size() &&
-        findOutermost(Item, tok::arrow) == Item.size();
-    if (!IsPlain && Name.size() < Item.size()) {
+    auto Has = [&](tok::TokenKind Kind) {
+      return findOutermost(Item, Kind) < Item.size();
+    };
+    if (Has(tok::l_paren) ||
+        (Has(tok::l_square) &&
+         (Has(tok::period) || Has(tok::arrow) || Has(tok::kw_this)))) {
       U.error(Item[0].getLocation(),
               "'declare' takes only variables and their subarrays");
       Clause.Argument.clear();

@@ -4,6 +4,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Support/PrettyStackTrace.h"
 
 using namespace clang;
 
@@ -54,6 +55,7 @@ std::string parse(StringRef Source, Language In,
                   const std::function<std::string(const Unit &)> &Describe,
                   const TranslateOptions &Options) {
   std::string Out;
+  llvm::EnablePrettyStackTrace();
   bool IsC = In == Language::C;
   tooling::runToolOnCodeWithArgs(
       std::make_unique<Action>(Options, Out, Describe), Source,
