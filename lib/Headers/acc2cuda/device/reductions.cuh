@@ -74,6 +74,23 @@ __device__ __forceinline__ bool is_last_block(unsigned *ticket) {
   return __syncthreads_or(last);
 }
 
+/// This thread's share of the blocks' results. The rest of the GPU is idle by
+/// now, so the loads go in batches that wait for memory together.
+template <class Op, class T>
+__device__ __forceinline__ T reduce_own_partials(const T *partials) {
+  constexpr unsigned batch = 4;
+  T value = identity<Op, T>();
+  for (size_t first = block::rank(); first < grid_size();
+       first += batch * block::size())
+#pragma unroll
+    for (unsigned k = 0; k < batch; ++k) {
+      const size_t i = first + k * block::size();
+      value =
+          combine<Op>(value, i < grid_size() ? partials[i] : identity<Op, T>());
+    }
+  return value;
+}
+
 /// Combines `count` values that lie `stride` bytes apart into `value`.
 template <class Op, class T>
 __device__ __forceinline__ T reduce_strided(T value, const T *first,
@@ -131,9 +148,7 @@ __device__ __forceinline__ void reduce_grid(reduction<T> target,
     target.partials[detail::grid_rank()] = value;
   if (!detail::is_last_block(target.ticket))
     return;
-  value = identity<Op, T>();
-  for (size_t i = block::rank(); i < detail::grid_size(); i += block::size())
-    value = combine<Op>(value, target.partials[i]);
+  value = detail::reduce_own_partials<Op>(target.partials);
   value = detail::reduce_block<Op>(value, first);
   if (first)
     *target.result = combine<Op>(*target.result, value);
