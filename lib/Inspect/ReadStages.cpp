@@ -59,8 +59,10 @@ void readCuda(SourceMap &Map, const CudaFile &Cuda, StringRef Path) {
 std::string unescape(StringRef Text) {
   std::string Bytes;
   while (!Text.empty()) {
-    const bool IsHex = Text.consume_front("\\") && !Text.starts_with("\\");
-    Bytes += IsHex ? fromHex(Text.take_front(2)) : Text.take_front().str();
+    std::string Byte;
+    const bool IsHex =
+        Text.consume_front("\\") && tryGetFromHex(Text.take_front(2), Byte);
+    Bytes += IsHex ? Byte : Text.take_front().str();
     Text = Text.substr(IsHex ? 2 : 1);
   }
   return Bytes;
@@ -152,7 +154,7 @@ void readSass(SourceMap &Map, StringRef Sass) {
       if (const unsigned Number = numberAfter(Text.rsplit('"').second, "line"))
         From = {Map.file(quotedAfter(Text, "File")), Number};
     } else if (Text.consume_front(".text.")) {
-      Function = Text.drop_back();
+      Function = Text.rtrim(':');
       From = {};
       Map.Sass.push_back({Own, Text.str()});
     } else if ((Text.starts_with("/*") && !Text.contains(" NOP")) ||
