@@ -15,6 +15,8 @@
 
 namespace acc2cuda {
 
+class DeviceUnit;
+
 class DeviceSource {
 public:
   /// Gives the edits for the directives in a device function's body. It is
@@ -63,8 +65,7 @@ public:
   CudaFile finish();
 
 private:
-  struct State;
-  std::unique_ptr<State> Self;
+  std::unique_ptr<DeviceUnit> Self;
 };
 
 } // namespace acc2cuda

@@ -1,0 +1,182 @@
+// Initialisers that C allows and C++ does not: designators in any order,
+// narrowing, compound literals that are objects, and jumps past a declaration.
+
+#include "CWalker.h"
+#include "acc2cuda/Analysis/Uses.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+/// C++ refuses a jump past an initialiser, but not past an assignment.
+bool CWalker::VisitCompoundStmt(const CompoundStmt *Block) {
+  bool Jumped = false;
+  for (const Stmt *S : llvm::reverse(Block->body())) {
+    const Stmt *Labelled = S;
+    while (isa<LabelStmt, SwitchCase>(Labelled))
+      Labelled = childrenOf(Labelled).back();
+    const auto *Declarations = dyn_cast<DeclStmt>(Labelled);
+    if (Declarations && Jumped)
+      splitInitializers(Declarations);
+    Jumped |= Labelled != S;
+  }
+  return true;
+}
+
+void CWalker::splitInitializers(const DeclStmt *Declarations) {
+  bool HasInitializer = false;
+  for (const Decl *D : Declarations->decls()) {
+    const auto *V = dyn_cast<VarDecl>(D);
+    if (!V || !V->hasLocalStorage() || V->getType()->isVariablyModifiedType() ||
+        !isRepresentable(V->getType()))
+      return;
+    HasInitializer |= V->hasInit();
+  }
+  if (!HasInitializer || isReplaced(Declarations->getSourceRange()))
+    return;
+  std::string Text;
+  for (const Decl *D : Declarations->decls()) {
+    const auto *V = cast<VarDecl>(D);
+    Qualifiers Dropped;
+    QualType Type = Context.getUnqualifiedArrayType(V->getType(), Dropped);
+    std::string Name = Device.name(V);
+    Text += Device.declare(Type, Name) + ";";
+    if (V->hasInit() && Type->isArrayType()) {
+      Device.include(LanguageHeader);
+      Text += "acc::store(" + Name + ", " + capture(V->getInit()) + ");";
+    } else if (V->hasInit()) {
+      Text += Name + " = " + capture(V->getInit()) + ";";
+    }
+  }
+  replace(Declarations->getSourceRange(), Text);
+}
+
+/// Whether braces refuse the conversion that C makes of \p Value.
+bool CWalker::narrows(const Expr *Value) const {
+  const Expr *Written = Value->IgnoreImpCasts();
+  QualType From = Written->getType(), To = Value->getType();
+  if (!To->isRealType() || Context.hasSameUnqualifiedType(From, To))
+    return false;
+  if (!From->isRealType() || (From->isFloatingType() && To->isIntegerType()))
+    return true;
+  if (From->isFloatingType())
+    return Context.getFloatingTypeOrder(From, To) > 0 &&
+           !isa<FloatingLiteral>(
+               isa<UnaryOperator>(Written)
+                   ? cast<UnaryOperator>(Written)->getSubExpr()
+                   : Written);
+  unsigned Bits = To->isFloatingType() ? 24 : Context.getIntWidth(To);
+  bool Signed = !To->isUnsignedIntegerOrEnumerationType();
+  if (auto Constant = Written->getIntegerConstantExpr(Context))
+    return Signed ? Constant->extend(129).getSignificantBits() > Bits
+                  : Constant->isNegative() || Constant->getActiveBits() > Bits;
+  bool WasSigned = From->isSignedIntegerOrEnumerationType();
+  return To->isFloatingType() || (WasSigned && !Signed) ||
+         Context.getIntWidth(From) + (Signed && !WasSigned) > Bits;
+}
+
+/// \p Value with every element in its place, and designators only in order.
+std::string CWalker::initializer(const Expr *Value) {
+  if (!Value || isa<ImplicitValueInitExpr, NoInitExpr>(Value))
+    return Value && Value->getType()->isScalarType() ? "0" : "{}";
+  std::vector<std::string> Parts;
+  if (const auto *String = dyn_cast<StringLiteral>(Value);
+      String && String->getCharByteWidth() == 1 &&
+      Context.getAsConstantArrayType(String->getType())->getZExtSize() <=
+          String->getLength()) {
+    for (char C : String->getBytes().take_front(
+             Context.getAsConstantArrayType(String->getType())->getZExtSize()))
+      Parts.push_back(isAlphanumeric(C) ? std::string{'\'', C, '\''}
+                                        : std::to_string(C));
+    return "{" + llvm::join(Parts, ", ") + "}";
+  }
+  const auto *List = dyn_cast<InitListExpr>(Value);
+  if (!List) {
+    auto [Known, IsNew] = Elements.try_emplace(Value);
+    if (IsNew) {
+      if (narrows(Value))
+        convert(Value, Value->getType());
+      Known->second = capture(Value);
+    }
+    return Known->second;
+  }
+
+  const RecordDecl *Record = List->getType()->getAsRecordDecl();
+  std::vector<const FieldDecl *> Fields;
+  if (Record && Record->isUnion())
+    Fields = {List->getInitializedFieldInUnion()};
+  else if (Record)
+    llvm::copy_if(Record->fields(), std::back_inserter(Fields),
+                  [](const FieldDecl *F) { return !F->isUnnamedBitField(); });
+  bool Designates = Record && llvm::all_of(Fields, [](const FieldDecl *F) {
+                      return F && F->getIdentifier();
+                    });
+  for (auto [Index, Element] : llvm::enumerate(List->inits()))
+    if (!Designates)
+      Parts.push_back(initializer(Element));
+    else if (!isa<ImplicitValueInitExpr>(Element))
+      Parts.push_back("." + Device.name(Fields[Index]) + " = " +
+                      initializer(Element));
+  return "{" + llvm::join(Parts, ", ") + "}";
+}
+
+bool CWalker::TraverseInitListExpr(const InitListExpr *List) {
+  const InitListExpr *Meaning =
+      List->isSemanticForm() ? List : List->getSemanticForm();
+  const InitListExpr *Written =
+      Meaning->getSyntacticForm() ? Meaning->getSyntacticForm() : Meaning;
+  bool IsRewritten =
+      llvm::any_of(Written->inits(), llvm::IsaPred<DesignatedInitExpr>);
+  std::vector<const Expr *> Values;
+  walk(Meaning, [&](const Stmt *S) {
+    const auto *Inner = dyn_cast<InitListExpr>(S);
+    const auto *String = dyn_cast<StringLiteral>(S);
+    if (Inner && Inner->getSyntacticForm())
+      IsRewritten |= llvm::any_of(Inner->getSyntacticForm()->inits(),
+                                  llvm::IsaPred<DesignatedInitExpr>);
+    IsRewritten |=
+        String &&
+        Context.getAsConstantArrayType(String->getType())->getZExtSize() <=
+            String->getLength();
+    if (!Inner && !isa<ImplicitValueInitExpr>(S))
+      Values.push_back(cast<Expr>(S));
+    return Inner != nullptr;
+  });
+  if (IsRewritten) {
+    replace(Written->getSourceRange(), initializer(Meaning));
+    return true;
+  }
+  for (const Expr *Value : Values) {
+    if (narrows(Value))
+      convert(Value, Value->getType());
+    TraverseStmt(Value);
+  }
+  return true;
+}
+
+/// In C it is an object that lives to the end of its block.
+bool CWalker::TraverseCompoundLiteralExpr(const CompoundLiteralExpr *Literal) {
+  if (ReadLiterals.contains(Literal) || Literal->isFileScope())
+    return DeviceWalker::TraverseCompoundLiteralExpr(Literal);
+  Device.include(LanguageHeader);
+  Qualifiers Dropped;
+  QualType Type = Context.getUnqualifiedArrayType(Literal->getType(), Dropped);
+  std::string Value = capture(Literal->getInitializer());
+  std::string Wanted = "literal";
+  while (Device.Here->FreshNames.contains(Wanted))
+    Wanted = "literal_" + std::to_string(Device.Here->FreshNames.size());
+  std::string Name = Device.freshName(Wanted);
+  Device.Here->Prologue += Device.declare(Type, Name) + ";\n";
+  replace(Literal->getSourceRange(), "acc::store(" + Name + ", " + Value + ")");
+  return true;
+}
+
+bool CWalker::VisitCastExpr(const CastExpr *Cast) {
+  if (Cast->getCastKind() == CK_LValueToRValue)
+    ReadLiterals.insert(Cast->getSubExpr()->IgnoreParens());
+  if (Cast->getType()->isAnyComplexType())
+    Device.include(ComplexHeader);
+  return true;
+}
+
+} // namespace acc2cuda

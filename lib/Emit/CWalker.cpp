@@ -1,0 +1,298 @@
+// C stays C: edits that make a C++ compiler compute what the C text means.
+//
+//   float *p = untyped;      float *p = (float *)untyped;
+//   sqrt(*p)                 sqrt(double(*p))
+//   int t[4] = {[2] = 1};    int t[4] = {0, 0, 1};
+
+#include "CWalker.h"
+
+#include "acc2cuda/Analysis/Uses.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+std::unique_ptr<DeviceWalker> createCWalker(DeviceUnit &Device,
+                                            TokenEdits &Changes, Editing Mode) {
+  return std::make_unique<CWalker>(Device, Changes, Mode);
+}
+
+/// C++ gives `'a'`, comparisons and some other results a narrower type.
+bool CWalker::hasOtherTypeInCuda(const Expr *E) const {
+  return namesOutsideVariable(E) || !E->isLValue();
+}
+
+bool CWalker::VisitImplicitCastExpr(const ImplicitCastExpr *Cast) {
+  const Expr *Operand = Cast->getSubExpr();
+  QualType From = Operand->getType(), To = Cast->getType();
+  bool Converts = false;
+  if (Cast->isPartOfExplicitCast() || To->isVariablyModifiedType())
+    return true;
+  switch (Cast->getCastKind()) {
+  case CK_NullToPointer:
+    // `NULL` converts in C++ too; `(void *)0` does not.
+    Converts =
+        !isa<IntegerLiteral>(Operand->IgnoreParenImpCasts()) &&
+        !Context.getSourceManager().isInSystemMacro(Operand->getBeginLoc());
+    break;
+  case CK_BitCast:
+  case CK_NoOp:
+    Converts =
+        From->isPointerType() && To->isPointerType() &&
+        (!To->getPointeeType().isAtLeastAsQualifiedAs(From->getPointeeType(),
+                                                      Context) ||
+         (Cast->getCastKind() == CK_BitCast && !To->isVoidPointerType() &&
+          !From->isVariablyModifiedType() &&
+          !Context.hasSameUnqualifiedType(From->getPointeeType(),
+                                          To->getPointeeType()))) &&
+        !(Operand->isNullPointerConstant(Device.U.Context,
+                                         Expr::NPC_NeverValueDependent) &&
+          Context.getSourceManager().isInSystemMacro(Operand->getBeginLoc()));
+    break;
+  case CK_IntegralToPointer:
+  case CK_PointerToIntegral:
+  case CK_FloatingComplexToReal:
+    Converts = true;
+    break;
+  default:
+    break;
+  }
+  if (Converts)
+    convert(Operand, To);
+  return true;
+}
+
+/// C has one `sqrt` and one `abs`, whatever the argument's type.
+bool CWalker::VisitCallExpr(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (!Callee || !isLibraryFunction(Callee) || !Callee->getIdentifier())
+    return true;
+  StringRef Name = Callee->getName();
+  Name.consume_front("__builtin_");
+  if (Name != "abs" && !isMathFunction(Name))
+    return true;
+  // The float versions are not overloaded.
+  if (Name.ends_with("f") && isMathFunction(Name.drop_back()))
+    return true;
+  for (const Expr *Argument : Call->arguments()) {
+    QualType Written = Argument->IgnoreImpCasts()->getType();
+    bool IsPromoted =
+        Written->isIntegerType() && Call->getNumArgs() == 1 &&
+        (Name != "abs" || Context.isPromotableIntegerType(Written));
+    if (Written->isRealType() && !IsPromoted &&
+        !Context.hasSameUnqualifiedType(Written, Argument->getType()))
+      convert(Argument, Argument->getType());
+  }
+  return true;
+}
+
+bool CWalker::VisitUnaryOperator(const UnaryOperator *Operation) {
+  const Expr *Operand = Operation->getSubExpr();
+  QualType Type = Operand->getType();
+  SourceLocation Sign = Operation->getOperatorLoc();
+  if (Operation->isIncrementDecrementOp() &&
+      (Type->isBooleanType() || Type->isVoidPointerType())) {
+    Device.include(LanguageHeader);
+    replace(Sign, "");
+    wrap(Operation->getSourceRange(),
+         Operation->isPrefix() ? "acc::pre_add(" : "acc::post_add(",
+         Operation->isIncrementOp() ? ", 1)" : ", -1)");
+  } else if (Operation->getOpcode() == UO_Real ||
+             Operation->getOpcode() == UO_Imag) {
+    replace(Sign, "");
+    wrap(Operation->getSourceRange(), "(",
+         Operation->getOpcode() == UO_Real ? ").re" : ").im");
+  } else if (Operation->getOpcode() == UO_AddrOf &&
+             Type->isVariableArrayType()) {
+    takeAddressOfRow(Operation);
+  }
+  return true;
+}
+
+/// GNU C counts a `void *` in bytes.
+bool CWalker::VisitBinaryOperator(const BinaryOperator *Operation) {
+  BinaryOperatorKind Kind = Operation->getOpcode();
+  if (Operation->isAdditiveOp()) {
+    for (const Expr *Operand : {Operation->getLHS(), Operation->getRHS()})
+      if (Operand->getType()->isVoidPointerType())
+        convert(Operand, Context.getPointerType(Context.CharTy));
+  } else if ((Kind == BO_AddAssign || Kind == BO_SubAssign) &&
+             Operation->getType()->isVoidPointerType()) {
+    wrap(Operation->getLHS()->getSourceRange(), "(char *&)", "");
+  }
+  return true;
+}
+
+/// Leaves only \p Chosen of an expression that the compiler decides.
+bool CWalker::keepOnly(const Expr *Whole, const Expr *Chosen) {
+  auto Outer = tokensOf(Log, Whole->getSourceRange());
+  auto Inner = tokensOf(Log, Chosen->getSourceRange());
+  if (Outer && Inner) {
+    Changes.replace({Outer->First, Inner->First - 1}, "(");
+    Changes.replace({Inner->Last + 1, Outer->Last}, ")");
+  }
+  return TraverseStmt(Chosen);
+}
+
+bool CWalker::TraverseGenericSelectionExpr(const GenericSelectionExpr *Choice) {
+  return keepOnly(Choice, Choice->getResultExpr());
+}
+
+bool CWalker::TraverseChooseExpr(const ChooseExpr *Choice) {
+  return keepOnly(Choice, Choice->getChosenSubExpr());
+}
+
+bool CWalker::VisitImaginaryLiteral(const ImaginaryLiteral *Literal) {
+  std::string Type = Device.declare(Literal->getType());
+  // The macro `I` is kept, and given a definition for the device.
+  if (!Context.getSourceManager().isInSystemMacro(Literal->getBeginLoc()))
+    if (const auto *Part = dyn_cast<FloatingLiteral>(Literal->getSubExpr()))
+      replace(Literal->getSourceRange(),
+              Type + "(0, " +
+                  Device.valueText(APValue(Part->getValue()), Part->getType()) +
+                  ")");
+  return true;
+}
+
+bool CWalker::TraverseCallExpr(const CallExpr *Call) {
+  if (Call->getBuiltinCallee() != Builtin::BI__builtin_complex)
+    return DeviceWalker::TraverseCallExpr(Call);
+  replace(Call->getCallee()->getSourceRange(), Device.declare(Call->getType()));
+  return TraverseStmt(Call->getArg(0)) && TraverseStmt(Call->getArg(1));
+}
+
+/// The specifiers may come in any order, with qualifiers between them.
+void CWalker::rewriteComplex(TypeLoc Type) {
+  std::optional<unsigned> Found = Log.find(Type.getBeginLoc());
+  if (!Found)
+    return;
+  auto IsSpecifier = [&](unsigned Index) {
+    return Log[Index].isOneOf(tok::kw__Complex, tok::kw_float, tok::kw_double,
+                              tok::kw_const, tok::kw_volatile, tok::kw_static,
+                              tok::kw_register, tok::kw_inline);
+  };
+  unsigned Index = *Found;
+  while (Index > 0 && IsSpecifier(Index - 1))
+    --Index;
+  std::string Text = Device.declare(Type.getType());
+  for (; IsSpecifier(Index); ++Index)
+    if (Log[Index].isOneOf(tok::kw__Complex, tok::kw_float, tok::kw_double))
+      Changes.replace({Index, Index}, std::exchange(Text, ""));
+}
+
+bool CWalker::TraverseTypeLoc(TypeLoc Type, bool Qualifier) {
+  if (!Type || (!Type.getNextTypeLoc() && isReplaced(Type.getSourceRange())))
+    return true;
+  if (Type.getAs<ComplexTypeLoc>() && isRepresentable(Type.getType())) {
+    rewriteComplex(Type);
+    return true;
+  }
+  if (auto Enum = Type.getAs<EnumTypeLoc>(); Enum && !Enum.isDefinition()) {
+    replace(Enum.getSourceRange(), Device.declare(Type.getType()));
+    return true;
+  }
+  if (auto Array = Type.getAs<VariableArrayTypeLoc>()) {
+    foldSize(Array);
+    return TraverseTypeLoc(Array.getElementLoc(), true);
+  }
+  return DeviceWalker::TraverseTypeLoc(Type, Qualifier);
+}
+
+bool CWalker::TraverseDecl(const Decl *D) {
+  const auto *Tag = dyn_cast_or_null<TagDecl>(D);
+  if (!Tag || Tag == Root || !Tag->isCompleteDefinition() ||
+      Device.staysInPlace(Tag))
+    return DeviceWalker::TraverseDecl(D);
+  // In C++ a tag inside a struct would be its member, so it moves out.
+  Device.need(Tag);
+  if (isa<EnumDecl>(Tag) || Tag->getIdentifier())
+    replace(Tag->getSourceRange(),
+            Tag->isFreeStanding()
+                ? ""
+                : Device.declare(Context.getCanonicalTagType(Tag)));
+  return true;
+}
+
+bool CWalker::VisitDeclStmt(const DeclStmt *Declarations) {
+  for (const Decl *D : Declarations->decls()) {
+    // `enum e {...} x;` gives x the enumeration's integer type.
+    const auto *Enum = dyn_cast<EnumDecl>(D);
+    auto Tokens = Enum ? tokensOf(Log, Enum->getSourceRange()) : std::nullopt;
+    if (Tokens && Enum->isCompleteDefinition() &&
+        !Declarations->isSingleDecl()) {
+      TraverseDecl(Enum);
+      wrap(Declarations->getSourceRange(), Device.write(*Tokens, Changes) + ";",
+           "");
+      Changes.replace(*Tokens, Device.declare(Enum->getIntegerType()));
+    }
+    // What these declare is at file scope, or a parameter of the kernel.
+    if (D->isLocalExternDecl())
+      replace(Declarations->getSourceRange(), "");
+  }
+  return true;
+}
+
+/// `register i;` and `static n = 1;`.
+void CWalker::supplyInt(const DeclaratorDecl *D) {
+  TypeLoc Type = D->getTypeSourceInfo()->getTypeLoc();
+  while (Type.getNextTypeLoc())
+    Type = Type.getNextTypeLoc();
+  auto Builtin = Type.getAs<BuiltinTypeLoc>();
+  auto First = Log.find(D->getBeginLoc());
+  if (!Builtin || !First || Builtin.getBuiltinLoc().isValid() ||
+      !Supplied.insert(*First).second)
+    return;
+  Changes.wrap({*First, *First}, "int ", "");
+}
+
+bool CWalker::TraverseVarDecl(const VarDecl *V) {
+  if (V->getType()->isVariablyModifiedType() && !V->getType()->isArrayType()) {
+    declareView(V);
+    return true;
+  }
+  supplyInt(V);
+  // C lets a string fill its array to the end, and a constant go without value.
+  const auto *String = dyn_cast_or_null<StringLiteral>(
+      V->getInit() ? V->getInit()->IgnoreParens() : nullptr);
+  if (String && String->getCharByteWidth() == 1 &&
+      Context.getAsConstantArrayType(V->getType())->getZExtSize() <=
+          String->getLength())
+    replace(String->getSourceRange(), initializer(String));
+  return DeviceWalker::TraverseVarDecl(V);
+}
+
+bool CWalker::TraverseParmVarDecl(const ParmVarDecl *Parameter) {
+  if (Parameter->getOriginalType()->isVariablyModifiedType()) {
+    replace(Parameter->getSourceRange(), Device.parameterText(Parameter));
+    return true;
+  }
+  // `[static 3]` and `[restrict]` are C's alone.
+  const ArrayType *Array = Context.getAsArrayType(Parameter->getOriginalType());
+  if (Array && (Array->getSizeModifier() != ArraySizeModifier::Normal ||
+                Array->getIndexTypeCVRQualifiers() != 0)) {
+    replace(Parameter->getSourceRange(), Device.parameterText(Parameter));
+    return true;
+  }
+  return DeviceWalker::TraverseParmVarDecl(Parameter);
+}
+
+bool CWalker::TraverseFunctionDecl(const FunctionDecl *F) {
+  if (!F->doesThisDeclarationHaveABody())
+    return true;
+  for (const ParmVarDecl *Parameter : F->parameters())
+    if (vlaRank(Context, Parameter->getType()) > 0)
+      Device.Here->Prologue +=
+          Device.declare(Parameter->getType().getUnqualifiedType(),
+                         Device.name(Parameter)) +
+          "(" + Device.freshName(Device.name(Parameter) + "_data") +
+          extentsOf(Parameter->getType()) + ");\n";
+  if (!isReplaced(F->getLocation()))
+    TraverseTypeLoc(F->getTypeSourceInfo()->getTypeLoc(), true);
+  TraverseStmt(F->getBody());
+  if (!Device.Here->Prologue.empty())
+    wrap(F->getBody()->getBeginLoc(), "", "\n" + Device.Here->Prologue);
+  return true;
+}
+
+} // namespace acc2cuda

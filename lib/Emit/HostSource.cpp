@@ -1,0 +1,326 @@
+#include "acc2cuda/Emit/HostSource.h"
+
+#include "TokenEdits.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+std::string quoted(StringRef Text) {
+  std::string Result = "\"";
+  for (unsigned char C : Text) {
+    // A second question mark could start a trigraph.
+    if (C == '"' || C == '\\' || (C == '?' && Result.back() == '?'))
+      Result += {'\\', char(C)};
+    else if (isPrintable(C))
+      Result += char(C);
+    else
+      Result +=
+          {'\\', char('0' + C / 64), char('0' + C / 8 % 8), char('0' + C % 8)};
+  }
+  return Result + '"';
+}
+
+std::string comment(StringRef Text) {
+  std::string Result = "// ";
+  for (char C : Text)
+    Result += isASCII(C) && !isPrintable(C) ? ' ' : C;
+  Result.resize(StringRef(Result).rtrim(' ').size());
+  // These would join the next line to the comment.
+  if (Result.ends_with('\\') || Result.ends_with("?\?/"))
+    Result += " //";
+  return Result + '\n';
+}
+
+static void appendToken(std::string &Out, const Token &Tok, StringRef Text) {
+  if ((Tok.hasLeadingSpace() || Tok.isAtStartOfLine()) && !Out.empty() &&
+      !Text.empty() && !isWhitespace(Out.back()))
+    Out += ' ';
+  appendTokens(Out, Text);
+}
+
+/// The tokens of \p S, unless they would not stand for it.
+static std::optional<TokenRange> writtenTokens(const Unit &U, const Stmt *S) {
+  if (const auto *E = dyn_cast<Expr>(S); E && E->isImplicitCXXThis())
+    return std::nullopt;
+  return tokensOf(U.Tokens, S);
+}
+
+static std::string printed(const Unit &U, const Stmt *S) {
+  std::string Result;
+  llvm::raw_string_ostream Out(Result);
+  S->printPretty(Out, nullptr, U.Context.getPrintingPolicy(), 0, " ");
+  return Result;
+}
+
+std::string hostText(const Unit &U, const Stmt *S, const Edits &Changes) {
+  auto Range = writtenTokens(U, S);
+  if (!Range)
+    return printed(U, S);
+  TokenChanges Changed = TokenEdits(U, Changes).resolve(*Range);
+  std::string Result;
+  for (unsigned Index = Range->First; Index <= Range->Last; ++Index) {
+    TokenChange &Change = Changed[Index];
+    std::string Text = Change.Before;
+    appendTokens(Text, Change.Replacement.value_or(U.Tokens.spelling(Index)));
+    appendTokens(Text, Change.After);
+    appendToken(Result, U.Tokens[Index], Text);
+  }
+  return Result;
+}
+
+std::string spelledText(const Unit &U, const Stmt *S) {
+  auto Range = writtenTokens(U, S);
+  if (!Range)
+    return printed(U, S);
+  const SourceManager &SM = U.Context.getSourceManager();
+  std::string Result;
+  for (unsigned Index = Range->First; Index <= Range->Last; ++Index) {
+    TokenLog::Piece Piece = U.Tokens.piece(Index);
+    if (!Piece.IsMacro || !Range->contains(Piece.Tokens) ||
+        U.Tokens.expansions(Piece).empty()) {
+      appendToken(Result, U.Tokens[Index], U.Tokens.spelling(Index));
+      continue;
+    }
+    SmallVector<StringRef> Words;
+    llvm::SplitString(
+        SM.getBufferData(Piece.File).slice(Piece.Begin, Piece.End), Words);
+    llvm::erase(Words, "\\");
+    appendToken(Result, U.Tokens[Index], llvm::join(Words, " "));
+    Index = Piece.Tokens.Last;
+  }
+  return Result;
+}
+
+namespace {
+
+/// Rewrites only the pieces of a file that change. What lies between them,
+/// preprocessor directives included, is copied.
+class HostRewriter {
+public:
+  HostRewriter(const Unit &U, const Edits &Changes);
+  std::string write(FileID File);
+
+private:
+  /// New text for the characters up to End, or an included file.
+  struct Patch {
+    unsigned End;
+    std::string Text;
+    FileID Included;
+  };
+
+  void dropRegister(TokenEdits &Changes, unsigned Index) const;
+  bool touchesDirective(unsigned Index) const;
+  std::string rewrite(const TokenLog::Piece &Piece);
+  std::string expandedToken(unsigned Index) const;
+  void inlineHeaders();
+  bool patchInclude(const TokenLog::Include &Include);
+  std::string lineDirective(FileID File, unsigned Offset) const;
+
+  const Unit &U;
+  const TokenLog &Log;
+  const SourceManager &SM;
+  TokenChanges Changed;
+  std::map<FileID, std::map<unsigned, Patch>> Patches;
+};
+
+} // namespace
+
+HostRewriter::HostRewriter(const Unit &U, const Edits &Changes)
+    : U(U), Log(U.Tokens), SM(U.Context.getSourceManager()) {
+  TokenEdits All(U, Changes);
+  std::vector<unsigned> Directives;
+  for (unsigned Index = 0; Index < Log.size(); ++Index) {
+    if (Log[Index].is(tok::kw_register))
+      dropRegister(All, Index);
+    else if (const TokenLog::Pragma *Pragma = Log.pragma(Index))
+      if (Pragma->isOpenACC() ||
+          (Pragma->isLoopHint() && touchesDirective(Index)))
+        Directives.push_back(Index);
+  }
+  Changed = All.resolve({0, Log.size()});
+  for (unsigned Index : Directives) {
+    TokenChange &Change = Changed[Index];
+    Change.Before.insert(0, comment("#pragma " + Log.pragma(Index)->Text));
+    Change.Replacement = Change.Replacement.value_or("");
+  }
+
+  for (auto At = Changed.begin(); At != Changed.end();) {
+    TokenLog::Piece Piece = Log.piece(At->first);
+    Patches[Piece.File][Piece.Begin] = {Piece.End, rewrite(Piece), FileID()};
+    At = Changed.upper_bound(Piece.Tokens.Last);
+  }
+  inlineHeaders();
+}
+
+/// Launches take the addresses of variables, which `register` forbids.
+void HostRewriter::dropRegister(TokenEdits &Changes, unsigned Index) const {
+  if (SM.isInSystemHeader(SM.getSpellingLoc(Log[Index].getLocation())))
+    return;
+  for (unsigned Next = Index;
+       Next < Log.size() && !Log[Next].isOneOf(tok::semi, tok::l_brace); ++Next)
+    if (Log[Next].is(tok::kw_asm))
+      return;
+  // In `register i;` it is all that makes a declaration.
+  const Token &Previous = Log[Index ? Index - 1 : 0];
+  bool Alone = (!Previous.getIdentifierInfo() || Index == 0) &&
+               (Log[Index + 1].is(tok::star) ||
+                (Log[Index + 1].is(tok::identifier) &&
+                 Log[Index + 2].isOneOf(tok::semi, tok::comma, tok::equal,
+                                        tok::l_square, tok::r_paren)));
+  Changes.replace({Index, Index}, Alone ? "int" : "");
+}
+
+/// Such a hint would no longer be followed by its loop.
+bool HostRewriter::touchesDirective(unsigned Index) const {
+  while (Index > 0 && Log.pragma(Index - 1))
+    --Index;
+  for (; Index < Log.size() && Log.pragma(Index); ++Index)
+    if (Log.pragma(Index)->isOpenACC())
+      return true;
+  return false;
+}
+
+std::string HostRewriter::expandedToken(unsigned Index) const {
+  if (const TokenLog::Pragma *Pragma = Log.pragma(Index))
+    return "_Pragma(" + quoted(Pragma->Text) + ")";
+  std::string Text = Log.spelling(Index);
+  // The name of a macro within its own expansion must not expand again.
+  if (Log[Index].isExpandDisabled() && Log[Index].getLocation().isMacroID())
+    return llvm::formatv("\n#pragma push_macro(\"{0}\")\n#undef {0}\n{0}\n"
+                         "#pragma pop_macro(\"{0}\")\n",
+                         Text);
+  return Text;
+}
+
+std::string HostRewriter::rewrite(const TokenLog::Piece &Piece) {
+  auto [First, Last] = Piece.Tokens;
+  bool KeepsText = true;
+  for (auto At = Changed.lower_bound(First);
+       At != Changed.end() && At->first <= Last; ++At)
+    KeepsText &= !At->second.Replacement &&
+                 (At->first == First || At->second.Before.empty()) &&
+                 (At->first == Last || At->second.After.empty());
+
+  std::string Result;
+  if (KeepsText) {
+    Result = Changed[First].Before;
+    if (!Result.empty())
+      Result += "\n" + lineDirective(Piece.File, Piece.Begin);
+    Result += SM.getBufferData(Piece.File).slice(Piece.Begin, Piece.End);
+    if (!Changed[Last].After.empty())
+      Result += (Log.pragma(Last) ? "\n" : " ") + Changed[Last].After;
+    return Result;
+  }
+  for (unsigned Index = First; Index <= Last; ++Index) {
+    const TokenChange &Change = Changed[Index];
+    std::string Text = Change.Before;
+    appendTokens(Text, Change.Replacement.value_or(expandedToken(Index)));
+    appendTokens(Text, Change.After);
+    appendToken(Result, Log[Index], Text);
+    if (Index < Last && StringRef(Text).contains('\n'))
+      Result += "\n" + lineDirective(Piece.File, Piece.Begin);
+  }
+  return Result;
+}
+
+/// Returns whether \p Include had to change, now that some headers do.
+bool HostRewriter::patchInclude(const TokenLog::Include &Include) {
+  auto [File, Begin] = SM.getDecomposedLoc(Include.Extent.getBegin());
+  auto Own = Patches.find(File);
+  if (!Include.File || (Own != Patches.end() && Own->second.contains(Begin)))
+    return false;
+  // A header that has moved no longer finds its neighbours, and one that was
+  // written in place is no longer known to `#pragma once`.
+  bool Moved =
+      Own != Patches.end() && File != SM.getMainFileID() && !Include.Angled;
+  auto IsInlinedOnce = [&](const auto &Entry) {
+    return SM.getFileEntryRefForID(Entry.first) == Include.File &&
+           Log.preprocessor()
+               .getHeaderSearchInfo()
+               .getFileInfo(*Include.File)
+               .isPragmaOnce;
+  };
+  if (!Moved &&
+      (Include.Entered.isValid() ? !Patches.contains(Include.Entered)
+                                 : llvm::none_of(Patches, IsInlinedOnce)))
+    return false;
+  if (!SM.getFileEntryRefForID(File)) {
+    U.error(SM.getLocForStartOfFile(Include.Entered),
+            "a header with OpenACC directives cannot be read by -include; "
+            "name it in an #include line");
+    return false;
+  }
+  Patches[File][Begin] = {SM.getFileOffset(Include.Extent.getEnd()), "",
+                          Include.Entered};
+  if (Include.Entered.isValid())
+    Patches.try_emplace(Include.Entered);
+  return true;
+}
+
+void HostRewriter::inlineHeaders() {
+  Patches.try_emplace(SM.getMainFileID());
+  for (bool Again = Patches.size() > 1; Again;) {
+    Again = false;
+    for (const TokenLog::Include &Include : llvm::reverse(Log.includes()))
+      Again |= patchInclude(Include);
+  }
+  for (unsigned Index = 0; Index < Log.size(); ++Index)
+    if (Log.pragma(Index) && Log.pragma(Index)->Text == "once")
+      if (TokenLog::Piece Piece = Log.piece(Index);
+          Patches.contains(Piece.File))
+        Patches[Piece.File][Piece.Begin] = {Piece.End, "", FileID()};
+}
+
+/// Makes the text that follows count as the file's own at \p Offset.
+std::string HostRewriter::lineDirective(FileID File, unsigned Offset) const {
+  PresumedLoc Where =
+      SM.getPresumedLoc(SM.getLocForStartOfFile(File).getLocWithOffset(Offset));
+  return llvm::formatv("#line {0} {1}\n{2}", Where.getLine(),
+                       quoted(Where.getFilename()),
+                       std::string(Where.getColumn() - 1, ' '));
+}
+
+std::string HostRewriter::write(FileID File) {
+  StringRef Buffer = SM.getBufferData(File);
+  unsigned Copied = Buffer.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  std::string Result = lineDirective(File, 0);
+  for (const auto &[Begin, Patch] : Patches[File]) {
+    Result += Buffer.slice(Copied, Begin);
+    Copied = Patch.End;
+    if (Patch.Included.isValid())
+      Result += "\n" + write(Patch.Included);
+    StringRef Text = Patch.Text, Old = Buffer.slice(Begin, Patch.End);
+    bool EndsLine = Buffer.substr(Copied).ltrim(" \t\r").starts_with("\n");
+    if (EndsLine)
+      Text.consume_back("\n");
+    Result += Text;
+    bool KeepsLines = Patch.Included.isInvalid() && !Text.contains('\n') &&
+                      !Old.contains('\n');
+    if (KeepsLines && EndsLine)
+      continue;
+    if (KeepsLines && Text.size() <= Old.size()) {
+      Result.append(Old.size() - Text.size(), ' ');
+      continue;
+    }
+    if (EndsLine)
+      Copied = Buffer.find('\n', Copied) + 1;
+    Result += "\n" + lineDirective(File, Copied);
+  }
+  Result += Buffer.substr(Copied);
+  // The last line may be unfinished, or end in a backslash.
+  return Result + "\n\n";
+}
+
+std::string rewriteHostFile(const Unit &U, const Edits &Changes,
+                            StringRef Prologue, StringRef Epilogue) {
+  FileID Main = U.Context.getSourceManager().getMainFileID();
+  return (Prologue + "\n" + HostRewriter(U, Changes).write(Main) + Epilogue)
+      .str();
+}
+
+} // namespace acc2cuda
