@@ -50,6 +50,13 @@ Polynomial Arithmetic::convert(const Polynomial &Value, QualType Type,
 
   auto [Lowest, Highest] = *Range;
   int64_t Modulus = Highest - Lowest + 1;
+  // Most of this arithmetic is on data, of which nothing can be proved.
+  if (llvm::any_of(Value.symbols(), [&](Symbol S) {
+        const SymbolInfo &Info = Symbols[S];
+        return S >= Varying && Info.What == Kind::Opaque &&
+               (!Info.Range || Info.Range->second > UINT16_MAX);
+      }))
+    return unknown(Type, Varying);
   Polynomial Reduced = Value.modulo(Modulus);
   for (const Polynomial &Candidate : {Value, Reduced})
     if (Known.proves(Candidate - Lowest) && Known.proves(-Candidate + Highest))

@@ -72,17 +72,16 @@ bool Tester::neverMeet(const MemoryAccess &A, const MemoryAccess &B,
                        const Overlap &Shared) {
   // A trusted value must not change within an iteration either.
   bool AnyIterations = A.Trusted || B.Trusted;
+  // Large loops have thousands of pairs, nearly all settled by one subscript.
   Polynomial Counter = Polynomial::of(List.Counter);
-  Polynomial Distance = Counter.twin() - Counter;
-  std::vector<Polynomial> Equations;
-  for (const auto &[Left, Right] : Shared.Subscripts) {
-    Polynomial Equation = Right.twin() - Left;
-    if (Equation == 0)
-      continue;
-    if (Equation.constant() || (!AnyIterations && Equation == Distance))
+  for (const auto &[Left, Right] : Shared.Subscripts)
+    if (Left == Right ? !AnyIterations && Left == Counter
+                      : Left.constant() && Right.constant())
       return true;
-    Equations.push_back(std::move(Equation));
-  }
+  std::vector<Polynomial> Equations;
+  for (const auto &[Left, Right] : Shared.Subscripts)
+    if (Polynomial Equation = Right.twin() - Left; Equation != 0)
+      Equations.push_back(std::move(Equation));
 
   auto [Answer, IsNew] = Answers.try_emplace(
       {Equations, A.Around.get(), B.Around.get(), AnyIterations});
