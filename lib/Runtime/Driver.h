@@ -18,7 +18,6 @@ inline HostPtr hostPtr(const volatile void *Pointer) {
 }
 
 inline void *pointerTo(std::uint64_t Address) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are such
   return reinterpret_cast<void *>(Address);
 }
 

@@ -6,7 +6,6 @@
 #include "Clauses.h"
 #include "Launch.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming): named by the C interface
 struct acc2cuda_region {
   acc2cuda::runtime::Site Where;
   /// Null on the host.

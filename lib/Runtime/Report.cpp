@@ -13,7 +13,6 @@ std::string Site::str() const {
   return Function ? Function : "acc2cuda";
 }
 
-// NOLINTNEXTLINE(modernize-avoid-variadic-functions): checked as printf is
 std::string format(const char *Format, ...) {
   va_list Arguments;
   va_start(Arguments, Format);

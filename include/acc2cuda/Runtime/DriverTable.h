@@ -125,7 +125,6 @@ constexpr unsigned MemAttachGlobal = 1;
 // clang-format on
 
 struct DriverTable {
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator
 #define ACC2CUDA_MEMBER(Member, Symbol, Parameters) Result(*Member) Parameters;
   ACC2CUDA_DRIVER_FUNCTIONS(ACC2CUDA_MEMBER)
 #undef ACC2CUDA_MEMBER

@@ -6,9 +6,6 @@
  * std::string do, so `free` and `realloc` are also replaced for the whole
  * process. */
 
-// The linker chooses these names.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-
 #include <acc2cuda/managed.h>
 
 #include <errno.h>
@@ -119,5 +116,3 @@ void *realloc(void *Block, size_t Bytes) { return resize(Block, Bytes); }
 
 OPERATORS(_Znwm, _ZdlPv)
 OPERATORS(_Znam, _ZdaPv)
-
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

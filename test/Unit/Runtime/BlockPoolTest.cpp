@@ -68,7 +68,6 @@ TEST(BlockPool, RandomBlocksStayApartAndMergeAgain) {
   Memory Source;
   Source.Capacity = SIZE_MAX;
   BlockPool Pool = Source.pool();
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): the test must repeat
   std::mt19937 Random(7);
   std::map<Address, std::size_t> Live;
   for (int Step = 0; Step < 5000; ++Step) {

@@ -22,7 +22,6 @@ template <class Handle> Result giveHandle(Handle *Out) {
 }
 
 void *at(DevicePtr Address) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<void *>(Address);
 }
 
