@@ -8,6 +8,31 @@ using namespace clang;
 
 namespace acc2cuda {
 
+/// C lets a string fill its array to the last byte.
+bool CWalker::lacksRoomForEnd(const Stmt *Value) const {
+  const auto *String = dyn_cast_or_null<StringLiteral>(Value);
+  return String &&
+         Context.getAsConstantArrayType(String->getType())->getZExtSize() <=
+             String->getLength();
+}
+
+std::string CWalker::characters(const StringLiteral *String) const {
+  uint64_t Room =
+      Context.getAsConstantArrayType(String->getType())->getZExtSize();
+  std::vector<std::string> Parts;
+  for (size_t Index = 0; Index < String->getLength() && Index < Room; ++Index) {
+    uint32_t Code = String->getCodeUnit(Index);
+    if (Code < 128 && isAlphanumeric(Code))
+      Parts.push_back({'\'', char(Code), '\''});
+    else
+      Parts.push_back(std::to_string(
+          Context.getBaseElementType(String->getType())->isSignedIntegerType()
+              ? String->getCodeUnitS(Index, 8 * String->getCharByteWidth())
+              : Code));
+  }
+  return "{" + llvm::join(Parts, ", ") + "}";
+}
+
 /// C++ refuses a jump past an initialiser, but not past an assignment.
 bool CWalker::VisitCompoundStmt(const CompoundStmt *Block) {
   bool Jumped = false;
@@ -43,7 +68,9 @@ void CWalker::splitInitializers(const DeclStmt *Declarations) {
     Text += Device.declare(Type, Name) + ";";
     if (V->hasInit() && Type->isArrayType()) {
       Device.include(LanguageHeader);
-      Text += "acc::store(" + Name + ", " + capture(V->getInit()) + ");";
+      const auto *String = dyn_cast<StringLiteral>(V->getInit());
+      Text += "acc::store(" + Name + ", " +
+              (String ? characters(String) : capture(V->getInit())) + ");";
     } else if (V->hasInit()) {
       Text += Name + " = " + capture(V->getInit()) + ";";
     }
@@ -80,16 +107,8 @@ std::string CWalker::initializer(const Expr *Value) {
   if (!Value || isa<ImplicitValueInitExpr, NoInitExpr>(Value))
     return Value && Value->getType()->isScalarType() ? "0" : "{}";
   std::vector<std::string> Parts;
-  if (const auto *String = dyn_cast<StringLiteral>(Value);
-      String && String->getCharByteWidth() == 1 &&
-      Context.getAsConstantArrayType(String->getType())->getZExtSize() <=
-          String->getLength()) {
-    for (char C : String->getBytes().take_front(
-             Context.getAsConstantArrayType(String->getType())->getZExtSize()))
-      Parts.push_back(isAlphanumeric(C) ? std::string{'\'', C, '\''}
-                                        : std::to_string(C));
-    return "{" + llvm::join(Parts, ", ") + "}";
-  }
+  if (lacksRoomForEnd(Value))
+    return characters(cast<StringLiteral>(Value));
   const auto *List = dyn_cast<InitListExpr>(Value);
   if (!List) {
     auto [Known, IsNew] = Elements.try_emplace(Value);
@@ -130,14 +149,11 @@ bool CWalker::TraverseInitListExpr(const InitListExpr *List) {
   std::vector<const Expr *> Values;
   walk(Meaning, [&](const Stmt *S) {
     const auto *Inner = dyn_cast<InitListExpr>(S);
-    const auto *String = dyn_cast<StringLiteral>(S);
+
     if (Inner && Inner->getSyntacticForm())
       IsRewritten |= llvm::any_of(Inner->getSyntacticForm()->inits(),
                                   llvm::IsaPred<DesignatedInitExpr>);
-    IsRewritten |=
-        String &&
-        Context.getAsConstantArrayType(String->getType())->getZExtSize() <=
-            String->getLength();
+    IsRewritten |= lacksRoomForEnd(S);
     if (!Inner && !isa<ImplicitValueInitExpr>(S))
       Values.push_back(cast<Expr>(S));
     return Inner != nullptr;

@@ -252,13 +252,8 @@ bool CWalker::TraverseVarDecl(const VarDecl *V) {
     return true;
   }
   supplyInt(V);
-  // C lets a string fill its array to the end, and a constant go without value.
-  const auto *String = dyn_cast_or_null<StringLiteral>(
-      V->getInit() ? V->getInit()->IgnoreParens() : nullptr);
-  if (String && String->getCharByteWidth() == 1 &&
-      Context.getAsConstantArrayType(V->getType())->getZExtSize() <=
-          String->getLength())
-    replace(String->getSourceRange(), initializer(String));
+  if (lacksRoomForEnd(V->getInit()))
+    replace(V->getInit()->getSourceRange(), initializer(V->getInit()));
   return DeviceWalker::TraverseVarDecl(V);
 }
 

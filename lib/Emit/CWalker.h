@@ -44,6 +44,8 @@ private:
   void rewriteComplex(clang::TypeLoc Type);
   void supplyInt(const clang::DeclaratorDecl *D);
 
+  bool lacksRoomForEnd(const clang::Stmt *Value) const;
+  std::string characters(const clang::StringLiteral *String) const;
   bool narrows(const clang::Expr *Value) const;
   std::string initializer(const clang::Expr *Value);
   void splitInitializers(const clang::DeclStmt *Declarations);

@@ -48,7 +48,7 @@ static std::optional<LibraryName> cFunction(StringRef Name) {
   static const WordSet InExtras(R"(
     memcmp memmove strlen strcmp strncmp strcpy strncpy strchr puts putchar
     abort calloc toupper tolower isalpha isdigit isalnum isspace isupper islower
-    isxdigit isnormal isgreater isgreaterequal isless islessequal islessgreater
+    isxdigit isblank iscntrl isgraph isprint ispunct isnormal isgreater isgreaterequal isless islessequal islessgreater
     isunordered popcount popcountl popcountll clz clzl clzll ctz ctzl ctzll ffs
     ffsl ffsll bswap16 bswap32 bswap64)");
   static const WordSet InComplex(R"(
@@ -66,7 +66,7 @@ static std::optional<LibraryName> cFunction(StringRef Name) {
   if (isMathFunction(Name) || InDevice.contains(Name))
     return LibraryName{Name.str(), ""};
   if (InExtras.contains(Name))
-    return LibraryName{"acc::" + Name.str(), "acc2cuda/device/extras.cuh"};
+    return LibraryName{"acc::" + Name.str(), ExtrasHeader};
   if (InComplex.contains(Name) ||
       (Name.ends_with("f") && InComplex.contains(Name.drop_back())))
     return LibraryName{Name.str(), ComplexHeader};

@@ -25,6 +25,8 @@ private:
 
 inline constexpr llvm::StringLiteral ComplexHeader =
     "acc2cuda/device/complex.cuh";
+inline constexpr llvm::StringLiteral ExtrasHeader =
+    "acc2cuda/device/extras.cuh";
 inline constexpr llvm::StringLiteral LanguageHeader =
     "acc2cuda/device/language.cuh";
 inline constexpr llvm::StringLiteral StdHeader = "acc2cuda/device/std.cuh";

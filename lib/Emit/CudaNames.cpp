@@ -25,7 +25,7 @@ const LangOptions &cudaLanguage() {
 bool isCxxKeyword(StringRef Name) {
   static const IdentifierTable Keywords(cudaLanguage());
   auto Found = Keywords.find(Name);
-  return Found != Keywords.end() &&
+  return !Name.empty() && Found != Keywords.end() &&
          Found->second->getTokenID() != tok::identifier;
 }
 

@@ -26,7 +26,8 @@ std::string CudaText::mark(SourceLocation Where) {
   return OriginMark + std::to_string(Where.getRawEncoding()) + MarkEnd;
 }
 
-Gap::Gap(const Unit &U, FileID File, unsigned Begin, unsigned End) {
+Gap::Gap(const Unit &U, FileID File, unsigned Begin, unsigned End)
+    : IsEmpty(Begin == End) {
   const SourceManager &SM = U.Context.getSourceManager();
   StringRef Buffer = SM.getBufferData(File);
   auto CountBreaks = [&](unsigned From, unsigned To) {
@@ -180,8 +181,9 @@ void CudaText::Writer::writeGap(unsigned Index) {
   if (Change != Changed.end() && Change->second.Continues)
     return;
   std::optional<Gap> Between = gapBefore(U, Index);
-  if (!Between) {
-    Out += ' ';
+  if (!Between || Between->IsEmpty) {
+    if (!Between && Log[Index].hasLeadingSpace())
+      Out += ' ';
     return;
   }
   // A declaration that is left out takes its comments with it.
@@ -246,9 +248,9 @@ void CudaText::Writer::writeUse(TokenRange Tokens,
         Name && !Log[Index].isExpandDisabled())
       Use.Identifiers.push_back(Name);
   appendTokens(Out, Changed[Tokens.First].Before);
-  Out += ' ' + (UseMark + std::to_string(Text.Uses.size() - 1)) + MarkEnd +
-         Invocation.str() + UseEnd;
-  Out += ' ' + Changed[Tokens.Last].After;
+  appendTokens(Out, UseMark + std::to_string(Text.Uses.size() - 1) + MarkEnd +
+                        Invocation.str() + UseEnd);
+  appendTokens(Out, Changed[Tokens.Last].After);
 }
 
 /// The invocation's text with the edits made in its arguments, if that has the
@@ -407,7 +409,8 @@ std::string CudaText::Writer::run() {
         if (Kept == 0)
           writeToken(Index);
         Index += std::max(Kept, 1U);
-        Out += ' ';
+        if (Index <= Limit && Log[Index].hasLeadingSpace())
+          Out += ' ';
       }
     }
     Index = Limit + 1;
@@ -472,6 +475,12 @@ CudaFile CudaText::finish(StringRef Includes, StringRef Body) const {
   format::FormatStyle Style = format::getLLVMStyle();
   Style.ReflowComments = format::FormatStyle::RCS_Never;
   Style.BreakStringLiterals = false;
+  Style.SkipMacroDefinitionBody = true;
+  for (const MacroUse &Use : Uses)
+    if (ArrayRef<Token> Body = Use.Macros.front().Definition->tokens();
+        !Body.empty() && Body.front().is(tok::kw_for) &&
+        Body.back().is(tok::r_paren))
+      Style.ForEachMacros.push_back(Use.Macros.front().Name->getName().str());
   Style.KeepEmptyLines.AtStartOfBlock = false;
   Style.LineEnding = format::FormatStyle::LE_LF;
   Style.AttributeMacros = {"__device__", "__host__", "__global__", "__shared__",

@@ -65,6 +65,7 @@ struct Gap {
   };
   std::vector<Comment> Comments;
   unsigned Breaks = 0;
+  bool IsEmpty;
 
   /// Preprocessor lines and the branches not taken are left out.
   Gap(const Unit &U, clang::FileID File, unsigned Begin, unsigned End);

@@ -10,6 +10,10 @@ using namespace clang;
 namespace acc2cuda {
 
 const Decl *patternOf(const Decl *D) {
+  // Each instantiation of a function has local declarations of its own.
+  if (outermostFunction(D) &&
+      !(D->getAsFunction() && D->getAsFunction()->getPrimaryTemplate()))
+    return D;
   const Decl *Pattern = nullptr;
   if (const auto *Function = dyn_cast<FunctionDecl>(D))
     Pattern = Function->isTemplateInstantiation()

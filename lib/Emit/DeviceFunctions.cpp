@@ -215,7 +215,10 @@ void DeviceUnit::bringFunction(const FunctionDecl *F) {
   }
   for (const FunctionDecl *Declaration : Pattern->redecls()) {
     bool IsFriend = Declaration->getFriendObjectKind() != Decl::FOK_None;
-    if (Declaration->isImplicit() ||
+    // Deduction declares a specialisation at its template's place.
+    bool IsDeduced = Declaration->getPrimaryTemplate() &&
+                     !Declaration->getNumTemplateParameterLists();
+    if (Declaration->isImplicit() || IsDeduced ||
         (Declaration->isLocalExternDecl() && Declaration != F) ||
         (IsFriend && !Declaration->isThisDeclarationADefinition() &&
          Definition))

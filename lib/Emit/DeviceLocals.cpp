@@ -85,6 +85,8 @@ static void addArguments(FunctionScope &Scope,
 static void findArguments(FunctionScope &Scope) {
   const FunctionDecl *Function = Scope.Function;
   const auto *Pattern = cast<FunctionDecl>(patternOf(Function));
+  if (Function->isTemplated())
+    return;
   if (const FunctionTemplateDecl *Template =
           Pattern->getDescribedFunctionTemplate())
     addArguments(Scope, Template->getTemplateParameters(),
@@ -225,9 +227,6 @@ std::string DeviceUnit::localName(const NamedDecl *D) {
     Wanted = symbol(Member);
   else if (isInCompute(D))
     return Wanted;
-  else if (!IsCxx && isa<TagDecl>(D) && !Names.isTaken(Wanted) &&
-           GivenNames.insert("struct " + Wanted).second)
-    return LocalNames[D->getCanonicalDecl()] = Wanted;
   else if (Names.isTaken(Wanted) || (!IsCxx && GivenNames.contains(Wanted)))
     Wanted = wordsOf(Function->getNameAsString()).substr(1) + "_" + Wanted;
   std::string Name = claimName(

@@ -222,7 +222,8 @@ void DeviceUnit::writeChunks(ArrayRef<Chunk *> List, const FunctionScope *Scope,
     if (const NamespaceDecl *Named = namedNamespace(C->Root);
         Named && !Out.Opened.contains(Named->getFirstDecl()))
       Out.enter(Named);
-    Out.enter(C->Namespace, Scope);
+    // Another file's function of the same name may have other local classes.
+    Out.enter(C->Namespace, Scope, Scope && !isa<CXXRecordDecl>(C->Root));
     if (!C->Tokens) {
       Out.add(C->Prefix + C->Suffix + C->Checks);
       continue;

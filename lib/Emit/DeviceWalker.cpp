@@ -102,34 +102,61 @@ void DeviceWalker::walkLambda(const LambdaExpr *Lambda) {
   Walk(Call);
 }
 
-/// The system's `assert` expands to code for the host; the device has its own.
-bool DeviceWalker::keepAssert(const Stmt *S) {
+static StringRef calleeName(const Stmt *S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
+}
+
+/// The call that \p S is the heart of, in the expansion of one of glibc's
+/// macros: its name on the device and its argument.
+static std::pair<std::string, const Expr *> disguisedCall(const Stmt *S) {
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(S);
+      Choice && calleeName(Choice->getFalseExpr()) == "__assert_fail") {
+    const auto *Cast = dyn_cast<CXXStaticCastExpr>(Choice->getCond());
+    return {"assert", Cast ? Cast->getSubExpr() : Choice->getCond()};
+  }
+  if (const auto *If = dyn_cast<IfStmt>(S);
+      If && calleeName(If->getElse()) == "__assert_fail")
+    return {"assert", If->getCond()};
+  if (StringRef Name = calleeName(S); Name == "toupper" || Name == "tolower")
+    return {"acc::" + Name.str(), cast<CallExpr>(S)->getArg(0)};
+  // `(*__ctype_b_loc())[(int)(c)] & _ISdigit`
+  if (const auto *Test = dyn_cast<BinaryOperator>(S)) {
+    const auto *Entry =
+        dyn_cast<ArraySubscriptExpr>(Test->getLHS()->IgnoreImpCasts());
+    const auto *Bit = dyn_cast<DeclRefExpr>(Test->getRHS()->IgnoreCasts());
+    if (Entry && Bit && Bit->getDecl()->getName().starts_with("_IS"))
+      return {"acc::is" + Bit->getDecl()->getName().substr(3).str(),
+              Entry->getIdx()->IgnoreParenCasts()};
+  }
+  return {};
+}
+
+/// `assert` and the macros of <ctype.h> expand to code for the host.
+bool DeviceWalker::restoreLibraryCall(const Stmt *S) {
   const SourceManager &SM = Context.getSourceManager();
-  SourceLocation Begin = S->getBeginLoc();
-  if (!isa<ParenExpr>(S) || !SM.isInSystemMacro(Begin))
+  if (!isa<ParenExpr>(S) || !SM.isInSystemMacro(S->getBeginLoc()))
     return false;
-  const Expr *Condition = nullptr;
+  // The parenthesis must be that macro's own, not one of a macro around it.
+  StringRef Macro =
+      Lexer::getImmediateMacroName(S->getBeginLoc(), SM, Context.getLangOpts());
+  if (Macro != "assert" && Macro != "__isctype" && Macro != "__tobody")
+    return false;
+  std::pair<std::string, const Expr *> Call;
   walk(S, [&](const Stmt *Inner) {
-    const auto *Choice = dyn_cast<ConditionalOperator>(Inner);
-    const auto *If = dyn_cast<IfStmt>(Inner);
-    const auto *Call =
-        dyn_cast_or_null<CallExpr>(Choice ? Choice->getFalseExpr()
-                                   : If   ? If->getElse()
-                                          : nullptr);
-    if (Call && Call->getDirectCallee() &&
-        Call->getDirectCallee()->getName() == "__assert_fail")
-      Condition = Choice ? Choice->getCond() : If->getCond();
-    return !Condition && SM.isInSystemMacro(Inner->getBeginLoc());
+    if (!Call.second)
+      Call = disguisedCall(Inner);
+    return !Call.second && SM.isInSystemMacro(Inner->getBeginLoc());
   });
-  if (!Condition)
+  if (!Call.second)
     return false;
-  if (const auto *Cast = dyn_cast<CXXStaticCastExpr>(Condition);
-      Cast && SM.isInSystemMacro(Cast->getBeginLoc()))
-    Condition = Cast->getSubExpr();
+  if (Macro != "assert")
+    Device.include(ExtrasHeader);
   if (Mode == Editing::All)
-    replace(S->getSourceRange(), "assert(" + capture(Condition) + ")");
+    replace(S->getSourceRange(), Call.first + "(" + capture(Call.second) + ")");
   else
-    TraverseStmt(Condition);
+    TraverseStmt(Call.second);
   return true;
 }
 
@@ -174,7 +201,7 @@ bool DeviceWalker::TraverseStmt(const Stmt *S) {
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
       Cast && Cast->getCastKind() == CK_ArrayToPointerDecay)
     Decayed = Cast->getSubExpr()->IgnoreParens();
-  return keepAssert(S) || foldLongDouble(S) || Base::TraverseStmt(S);
+  return restoreLibraryCall(S) || foldLongDouble(S) || Base::TraverseStmt(S);
 }
 
 bool DeviceWalker::TraverseDecl(const Decl *D) {

@@ -73,7 +73,7 @@ protected:
   const clang::Decl *Root = nullptr;
 
 private:
-  bool keepAssert(const clang::Stmt *S);
+  bool restoreLibraryCall(const clang::Stmt *S);
   bool foldLongDouble(const clang::Stmt *S);
   bool rewriteType(clang::TypeLoc Type);
   void checkIndirectCall(const clang::CallExpr *Call);

@@ -82,7 +82,7 @@ static const Stmt *trailingStatement(const Stmt *S) {
   if (const auto *Parallel = dyn_cast<OMPExecutableDirective>(S))
     return Parallel->hasAssociatedStmt() ? Parallel->getRawStmt() : nullptr;
   if (!isa<IfStmt, ForStmt, WhileStmt, SwitchStmt, CXXForRangeStmt, LabelStmt,
-           SwitchCase, AttributedStmt, OpenACCAssociatedStmtConstruct>(S))
+           SwitchCase, AttributedStmt, OpenACCConstructStmt>(S))
     return nullptr;
   const Stmt *Last = nullptr;
   for (const Stmt *Child : S->children())
@@ -126,9 +126,10 @@ std::optional<TokenRange> tokensOf(const TokenLog &Log, const Stmt *S) {
 }
 
 void appendTokens(std::string &Out, StringRef Text) {
+  // A mark in device text may hide the edge of a word.
   auto InWord = [](char C) {
-    return isAsciiIdentifierContinue(C, true) || !isASCII(C) || C == '"' ||
-           C == '\'';
+    return isAsciiIdentifierContinue(C, true) || !isASCII(C) || C < '\t' ||
+           C == '"' || C == '\'';
   };
   auto InOperator = [](char C) {
     return StringRef("+-*/%<>=!&|^:").contains(C);

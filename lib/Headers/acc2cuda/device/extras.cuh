@@ -5,17 +5,6 @@
 
 #include <acc2cuda/device.cuh>
 
-// nvcc's headers make macros of some of these names.
-#undef isalnum
-#undef isalpha
-#undef isdigit
-#undef islower
-#undef isspace
-#undef isupper
-#undef isxdigit
-#undef tolower
-#undef toupper
-
 namespace acc {
 
 __device__ inline size_t strlen(const char *text) {
@@ -97,6 +86,14 @@ __device__ inline int isspace(int c) { return c == ' ' || (c >= 9 && c <= 13); }
 __device__ inline int isxdigit(int c) {
   return isdigit(c) || (tolower(c) >= 'a' && tolower(c) <= 'f');
 }
+
+__device__ inline int isblank(int c) { return c == ' ' || c == '\t'; }
+__device__ inline int isprint(int c) { return c >= ' ' && c <= '~'; }
+__device__ inline int iscntrl(int c) {
+  return c >= 0 && c < 128 && !isprint(c);
+}
+__device__ inline int isgraph(int c) { return isprint(c) && c != ' '; }
+__device__ inline int ispunct(int c) { return isgraph(c) && !isalnum(c); }
 
 template <class T> __device__ bool isnormal(T x) {
   return isfinite(x) && fabs(x) >= (sizeof x == 4 ? FLT_MIN : DBL_MIN);
