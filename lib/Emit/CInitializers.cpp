@@ -35,17 +35,33 @@ std::string CWalker::characters(const StringLiteral *String) const {
 
 /// C++ refuses a jump past an initialiser, but not past an assignment.
 bool CWalker::VisitCompoundStmt(const CompoundStmt *Block) {
-  bool Jumped = false;
+  // The earliest token from which a jump leads to a label further down.
+  unsigned Source = ~0U;
   for (const Stmt *S : llvm::reverse(Block->body())) {
-    const Stmt *Labelled = S;
-    while (isa<LabelStmt, SwitchCase>(Labelled))
-      Labelled = childrenOf(Labelled).back();
-    const auto *Declarations = dyn_cast<DeclStmt>(Labelled);
-    if (Declarations && Jumped)
+    SmallVector<const Stmt *> Labels;
+    for (; isa<LabelStmt, SwitchCase>(S); S = childrenOf(S).back())
+      Labels.push_back(S);
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S);
+        Declarations && Source < Log.find(S->getBeginLoc()))
       splitInitializers(Declarations);
-    Jumped |= Labelled != S;
+    for (const Stmt *Label : Labels)
+      Source = std::min(Source, isa<SwitchCase>(Label)
+                                    ? 0
+                                    : firstJumpTo(cast<LabelStmt>(Label)));
   }
   return true;
+}
+
+unsigned CWalker::firstJumpTo(const LabelStmt *Label) const {
+  unsigned First = ~0U;
+  walk(cast<Decl>(Label->getDecl()->getDeclContext())->getBody(),
+       [&](const Stmt *S) {
+         if (const auto *Jump = dyn_cast<GotoStmt>(S);
+             Jump && Jump->getLabel() == Label->getDecl())
+           First = std::min(First, Log.find(Jump->getGotoLoc()).value_or(0));
+         return true;
+       });
+  return First;
 }
 
 void CWalker::splitInitializers(const DeclStmt *Declarations) {

@@ -5,6 +5,7 @@
 //   sizeof a[0]              a.size_of(1)
 
 #include "CWalker.h"
+#include "acc2cuda/Analysis/Uses.h"
 
 using namespace clang;
 
@@ -26,23 +27,80 @@ std::string CWalker::extentsOf(QualType Pointer) {
   return Result;
 }
 
+/// Whether \p Type has an extent that only the running program knows.
+bool CWalker::isVariable(QualType Type) const {
+  if (!Type->isArrayType())
+    return Type->isVariablyModifiedType();
+  Expr::EvalResult Value;
+  for (; const ArrayType *Array = Context.getAsArrayType(Type);
+       Type = Array->getElementType())
+    if (const auto *Variable = dyn_cast<VariableArrayType>(Array);
+        Variable && !Variable->getSizeExpr()->EvaluateAsInt(Value, Context))
+      return true;
+  return false;
+}
+
 void CWalker::declareView(const VarDecl *V) {
-  auto Tokens = tokensOf(Log, V->getSourceRange());
-  if (vlaRank(Context, V->getType()) == 0 || !Tokens ||
-      Log[Tokens->Last + 1].isNot(tok::semi) ||
-      Changes.replacementAround({Tokens->First, Tokens->First})) {
-    Device.error(V->getLocation(),
-                 "in device code, a pointer to variable-length arrays needs a "
-                 "declaration of its own");
+  TokenRange Tokens = *tokensOf(Log, V->getSourceRange());
+  QualType Type = V->getType();
+  const ArrayType *Array = Context.getAsArrayType(Type);
+  if (Array)
+    Type = Context.getArrayDecayedType(Type);
+  if (Type->isVariablyModifiedType() && vlaRank(Context, Type) == 0) {
+    Device.error(V->getLocation(), "device code cannot declare a pointer to a "
+                                   "pointer to variable-length arrays");
     return;
   }
+
+  std::string Name = Device.name(V), Text, Address = "nullptr";
   const Expr *Init = V->getInit();
   if (const auto *Cast = dyn_cast_or_null<CastExpr>(Init);
       Cast && Cast->getCastKind() == CK_BitCast)
     Init = Cast->getSubExpr();
-  Changes.replace(*Tokens, Device.declare(V->getType(), Device.name(V)) + "(" +
-                               (Init ? capture(Init) : "nullptr") +
-                               extentsOf(V->getType()) + ")");
+  if (Init) {
+    Address = capture(Init);
+  } else if (Array) {
+    Device.include(VlaHeader);
+    Address = Device.freshName(Name + "_storage");
+    Text = "acc::vla_storage<" +
+           Device.declare(Context.getBaseElementType(Array)) + "> " + Address +
+           "(" + extentsOf(Context.getPointerType(V->getType())).substr(2) +
+           ");";
+  }
+  Text += Device.declare(Type, Name);
+  if (vlaRank(Context, Type) > 0)
+    Text += "(" + Address + extentsOf(Type) + ")";
+  else
+    Text += " = " + Address;
+  Changes.replace(separateDeclarator(V, Tokens, Text), Text);
+}
+
+/// Makes \p Text, which declares \p V in full, fit among the other declarators
+/// of its statement. Returns the tokens that it takes the place of.
+TokenRange CWalker::separateDeclarator(const VarDecl *V, TokenRange Tokens,
+                                       std::string &Text) {
+  // Only the first declarator comes with the specifiers.
+  unsigned Name = *Log.find(V->getLocation());
+  for (unsigned Index = Tokens.First; Index < Name; ++Index) {
+    if (Log[Index].is(tok::comma)) {
+      Tokens.First = Index;
+    } else if (Log[Index].isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) {
+      Index = matchingBracket(Log, Index);
+    }
+  }
+  if (Log[Tokens.First].is(tok::comma))
+    Text.insert(0, ";");
+  const auto *Next = dyn_cast_or_null<VarDecl>(V->getNextDeclInContext());
+  if (Log[Tokens.Last + 1].is(tok::comma) && Next &&
+      !isVariable(Next->getType())) {
+    TypeLoc Specifiers = Next->getTypeSourceInfo()->getTypeLoc();
+    while (Specifiers.getNextTypeLoc() &&
+           !Specifiers.getUnqualifiedLoc().getNextTypeLoc().isNull())
+      Specifiers = Specifiers.getNextTypeLoc();
+    Text += ";" + Device.declare(Specifiers.getType()) + " ";
+    ++Tokens.Last;
+  }
+  return Tokens;
 }
 
 bool CWalker::TraverseCStyleCastExpr(const CStyleCastExpr *Cast) {
@@ -62,9 +120,7 @@ void CWalker::foldSize(VariableArrayTypeLoc Array) {
     replace(Size->getSourceRange(), llvm::toString(Value.Val.getInt(), 10));
   else
     Device.error(Array.getLBracketLoc(),
-                 "device code cannot declare a variable-length array; give it "
-                 "a constant size, or declare it before the region and name it "
-                 "in a 'private' clause");
+                 "device code cannot name a variable-length array type here");
 }
 
 /// A row of a view is a value, which has no address.
@@ -105,9 +161,16 @@ bool CWalker::TraverseUnaryExprOrTypeTraitExpr(
     else
       break;
   }
-  if (Depth > 0) {
+  if (Depth > 0 && isVariable(Type)) {
     replace(Size->getSourceRange(),
             capture(View) + ".size_of(" + std::to_string(Depth) + ")");
+    return true;
+  }
+
+  if (const VarDecl *V = View ? variableOf(View) : nullptr;
+      V && Device.staysInPlace(V) && isVariable(Type)) {
+    replace(Size->getSourceRange(),
+            Device.freshName(Device.name(V) + "_storage") + ".bytes");
     return true;
   }
 

@@ -63,30 +63,6 @@ bool CWalker::VisitImplicitCastExpr(const ImplicitCastExpr *Cast) {
   return true;
 }
 
-/// C has one `sqrt` and one `abs`, whatever the argument's type.
-bool CWalker::VisitCallExpr(const CallExpr *Call) {
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  if (!Callee || !isLibraryFunction(Callee) || !Callee->getIdentifier())
-    return true;
-  StringRef Name = Callee->getName();
-  Name.consume_front("__builtin_");
-  if (Name != "abs" && !isMathFunction(Name))
-    return true;
-  // The float versions are not overloaded.
-  if (Name.ends_with("f") && isMathFunction(Name.drop_back()))
-    return true;
-  for (const Expr *Argument : Call->arguments()) {
-    QualType Written = Argument->IgnoreImpCasts()->getType();
-    bool IsPromoted =
-        Written->isIntegerType() && Call->getNumArgs() == 1 &&
-        (Name != "abs" || Context.isPromotableIntegerType(Written));
-    if (Written->isRealType() && !IsPromoted &&
-        !Context.hasSameUnqualifiedType(Written, Argument->getType()))
-      convert(Argument, Argument->getType());
-  }
-  return true;
-}
-
 bool CWalker::VisitUnaryOperator(const UnaryOperator *Operation) {
   const Expr *Operand = Operation->getSubExpr();
   QualType Type = Operand->getType();
@@ -240,14 +216,12 @@ void CWalker::supplyInt(const DeclaratorDecl *D) {
     Type = Type.getNextTypeLoc();
   auto Builtin = Type.getAs<BuiltinTypeLoc>();
   auto First = Log.find(D->getBeginLoc());
-  if (!Builtin || !First || Builtin.getBuiltinLoc().isValid() ||
-      !Supplied.insert(*First).second)
-    return;
-  Changes.wrap({*First, *First}, "int ", "");
+  if (Builtin && First && Builtin.getBuiltinLoc().isInvalid())
+    Changes.wrap({*First, *First}, "int ", "");
 }
 
 bool CWalker::TraverseVarDecl(const VarDecl *V) {
-  if (V->getType()->isVariablyModifiedType() && !V->getType()->isArrayType()) {
+  if (isVariable(V->getType())) {
     declareView(V);
     return true;
   }

@@ -22,7 +22,7 @@ public:
   bool TraverseGenericSelectionExpr(
       const clang::GenericSelectionExpr *Choice) override;
   bool VisitImplicitCastExpr(const clang::ImplicitCastExpr *Cast) override;
-  bool VisitCallExpr(const clang::CallExpr *Call) override;
+
   bool VisitUnaryOperator(const clang::UnaryOperator *Operation) override;
   bool VisitBinaryOperator(const clang::BinaryOperator *Operation) override;
   bool VisitImaginaryLiteral(const clang::ImaginaryLiteral *Literal) override;
@@ -48,15 +48,17 @@ private:
   std::string characters(const clang::StringLiteral *String) const;
   bool narrows(const clang::Expr *Value) const;
   std::string initializer(const clang::Expr *Value);
+  unsigned firstJumpTo(const clang::LabelStmt *Label) const;
   void splitInitializers(const clang::DeclStmt *Declarations);
 
+  bool isVariable(clang::QualType Type) const;
   std::string extentsOf(clang::QualType Pointer);
   void declareView(const clang::VarDecl *V);
+  TokenRange separateDeclarator(const clang::VarDecl *V, TokenRange Tokens,
+                                std::string &Text);
   void foldSize(clang::VariableArrayTypeLoc Array);
   void takeAddressOfRow(const clang::UnaryOperator *Address);
 
-  /// The first tokens of the declarations that were given an `int`.
-  llvm::DenseSet<unsigned> Supplied;
   /// Compound literals of which only the value is used.
   llvm::DenseSet<const clang::Expr *> ReadLiterals;
   /// A range designator uses one expression for many elements.

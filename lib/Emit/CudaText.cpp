@@ -147,6 +147,7 @@ private:
 
   void writeToken(unsigned Index);
   void writeGap(unsigned Index);
+  void appendBefore(StringRef Inserted);
   bool keepInvocation(const TokenLog::Piece &Piece);
   std::optional<std::string> editArguments(const TokenLog::Piece &Piece,
                                            bool QuotesArguments);
@@ -209,10 +210,20 @@ void CudaText::Writer::writeGap(unsigned Index) {
     Out += mark(Log[Index].getLocation());
 }
 
+/// Text that asks for a line of its own adds no blank one.
+void CudaText::Writer::appendBefore(StringRef Inserted) {
+  StringRef Visible = Out;
+  if (Visible.ends_with(StringRef(&MarkEnd, 1)))
+    Visible = Visible.take_front(Visible.rfind(OriginMark));
+  if (Visible.ends_with("\n"))
+    Inserted.consume_front("\n");
+  appendTokens(Out, Inserted);
+}
+
 void CudaText::Writer::writeToken(unsigned Index) {
   auto Found = Changed.find(Index);
   TokenChange Change = Found == Changed.end() ? TokenChange() : Found->second;
-  appendTokens(Out, Change.Before);
+  appendBefore(Change.Before);
   const TokenLog::Pragma *Pragma = Log.pragma(Index);
   if (Change.Replacement) {
     appendTokens(Out, *Change.Replacement);
@@ -247,7 +258,7 @@ void CudaText::Writer::writeUse(TokenRange Tokens,
     if (const IdentifierInfo *Name = Log[Index].getIdentifierInfo();
         Name && !Log[Index].isExpandDisabled())
       Use.Identifiers.push_back(Name);
-  appendTokens(Out, Changed[Tokens.First].Before);
+  appendBefore(Changed[Tokens.First].Before);
   appendTokens(Out, UseMark + std::to_string(Text.Uses.size() - 1) + MarkEnd +
                         Invocation.str() + UseEnd);
   appendTokens(Out, Changed[Tokens.Last].After);

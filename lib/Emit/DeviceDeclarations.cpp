@@ -372,8 +372,8 @@ void DeviceUnit::defineConstant(const VarDecl *V) {
 
   QualType Type = objectType(V);
   bool IsConstexpr = providesVariable(U, V);
-  if (IsConstexpr)
-    Type = Type.getUnqualifiedType();
+  if (Qualifiers Implied; IsConstexpr)
+    Type = U.Context.getUnqualifiedArrayType(Type, Implied);
   std::string Name = replacementFor(V).value_or(name(V));
   // A scalar that is only ever read needs no memory.
   std::string Declaration =

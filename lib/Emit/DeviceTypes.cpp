@@ -24,6 +24,10 @@ unsigned vlaRank(const ASTContext &Context, QualType Type) {
 }
 
 void DeviceUnit::reportType(QualType Type) {
+  if (Here->Is == Place::Kind::Kernel && !IsInText) {
+    RefusedType = Type;
+    return;
+  }
   QualType Scalar = Type;
   while (!Scalar->getPointeeType().isNull() || Scalar->isArrayType())
     Scalar =
@@ -259,6 +263,10 @@ std::string DeviceUnit::valueText(const APValue &Value, QualType Type) {
     const llvm::APSInt &Number = Value.getInt();
     if (Type->isBooleanType())
       return Number.isZero() ? "false" : "true";
+    if (const EnumDecl *Enum = Type->getAsEnumDecl(); Enum && IsCxx)
+      for (const EnumConstantDecl *Constant : Enum->enumerators())
+        if (llvm::APSInt::isSameValue(Constant->getInitVal(), Number))
+          return qualifiedName(Constant);
     std::string Digits = llvm::toString(Number, 10);
     if (Number.isSigned() && Number.getSignificantBits() == 64 &&
         Number.isMinSignedValue())

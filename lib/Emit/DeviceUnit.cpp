@@ -1,6 +1,7 @@
 #include "DeviceUnit.h"
 
 #include "DeviceWalker.h"
+#include "acc2cuda/Emit/HostSource.h"
 
 using namespace clang;
 
@@ -30,7 +31,15 @@ DeviceUnit::Inside::Inside(DeviceUnit &Device, const Chunk &Target,
 }
 
 void DeviceUnit::error(SourceLocation Where, const Twine &Message) {
-  U.error(Where.isValid() ? Where : LastVisited, Message);
+  Where = Where.isValid() ? Where : LastVisited;
+  // One cause often shows in each operand and each type of its line.
+  const SourceManager &SM = U.Context.getSourceManager();
+  if (!FaultyLines
+           .insert({SM.getFileID(SM.getExpansionLoc(Where)),
+                    SM.getExpansionLineNumber(Where)})
+           .second)
+    return;
+  U.error(Where, Message);
   for (const CallChain *Call = Here->Chain; Call; Call = Call->Caller)
     if (Call->Where.isValid())
       U.note(Call->Where, "'" + Call->Callee->getNameAsString() +
@@ -62,6 +71,11 @@ void DeviceUnit::endKernel(StringRef Head, StringRef Body) {
       need(D);
     }
   }
+  if (QualType Type = std::exchange(RefusedType, {});
+      !Type.isNull() && !U.hasErrors()) {
+    llvm::SaveAndRestore Late(IsInText, true);
+    reportType(Type);
+  }
   NamedInConstruct.clear();
   KernelRanges.clear();
   Kernels.push_back({Here->Function,
@@ -81,6 +95,7 @@ std::string DeviceUnit::text(ArrayRef<const Stmt *> Code, TokenEdits Changes) {
           "cannot copy this code, which has no text of its own");
     return "";
   }
+  llvm::SaveAndRestore Walking(IsInText, true);
   TokenRange Range = {First->First, Last->Last};
   if (Here->Is == Place::Kind::Kernel)
     KernelRanges.push_back(Range);
@@ -212,6 +227,17 @@ static const NamespaceDecl *namedNamespace(const Decl *D) {
   return Alias ? Alias->getNamespace() : nullptr;
 }
 
+/// A `routine` directive may stand between a function and its comment.
+std::string DeviceUnit::commentsAbove(unsigned Token) const {
+  std::string Comments = Text.commentsBefore(Token, true);
+  const TokenLog::Pragma *Pragma = Token > 0 ? Log.pragma(Token - 1) : nullptr;
+  StringRef Rest = Pragma ? StringRef(Pragma->Text) : "";
+  if (!Rest.consume_front("acc routine") || Rest.ltrim().starts_with("("))
+    return Comments;
+  return Text.commentsBefore(Token - 1, true) +
+         comment("#pragma " + Pragma->Text) + Comments;
+}
+
 void DeviceUnit::writeChunks(ArrayRef<Chunk *> List, const FunctionScope *Scope,
                              NamespaceWriter &Out) {
   std::multimap<unsigned, Chunk *> InOrder;
@@ -231,7 +257,7 @@ void DeviceUnit::writeChunks(ArrayRef<Chunk *> List, const FunctionScope *Scope,
     if (const auto *Class = dyn_cast<CXXRecordDecl>(C->Root))
       prune(Class, C->Changes);
     Out.add(
-        Text.commentsBefore(C->Tokens->First, true) +
+        commentsAbove(C->Tokens->First) +
         CudaText::mark(Log[C->Tokens->First].getLocation()) + C->Prefix +
         write(*C->Tokens, C->Changes) +
         (C->Suffix.empty() ? Text.commentsAfter(C->Tokens->Last) : C->Suffix) +

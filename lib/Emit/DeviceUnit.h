@@ -166,6 +166,7 @@ private:
 
   // DeviceUnit.cpp
   void addLoopHints(TokenRange Range, TokenEdits &Changes) const;
+  std::string commentsAbove(unsigned Token) const;
   void writeChunks(llvm::ArrayRef<Chunk *> List, const FunctionScope *Scope,
                    NamespaceWriter &Out);
   void writeScope(FunctionScope &Scope, NamespaceWriter &Out);
@@ -225,6 +226,11 @@ private:
   DeviceSource::RoutineEditor EditRoutine;
   Place FilePlace, KernelPlace;
   std::vector<Kernel> Kernels;
+  std::set<std::pair<clang::FileID, unsigned>> FaultyLines;
+  /// The type of a kernel's variable that the device lacks. The code that uses
+  /// the variable is a better place to say so.
+  clang::QualType RefusedType;
+  bool IsInText = false;
   std::set<std::string> Includes;
   std::vector<std::string> FileLocalVariables;
   /// Assertions on types that are complete only at the end.

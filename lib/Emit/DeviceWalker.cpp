@@ -425,6 +425,42 @@ bool DeviceWalker::VisitExpr(const Expr *E) {
   return true;
 }
 
+/// C has one `sqrt` and one `abs`, and so has C++ until `std`'s are visible.
+/// CUDA would choose among all of its overloads.
+bool DeviceWalker::VisitCallExpr(const CallExpr *Call) {
+  StringRef Name = calleeName(Call);
+  Name.consume_front("__builtin_");
+  bool IsFloatVersion = Name.ends_with("f") && isMathFunction(Name.drop_back());
+  if ((Name != "abs" && !isMathFunction(Name)) || IsFloatVersion ||
+      !isLibraryFunction(Call->getDirectCallee()))
+    return true;
+  // The C function is the same for every instantiation of a template.
+  llvm::SaveAndRestore Shared(Mode, Mode == Editing::Names &&
+                                            Call->getDirectCallee()->isExternC()
+                                        ? Editing::All
+                                        : Mode);
+  for (const Expr *Argument : Call->arguments()) {
+    const Expr *Written = Argument->IgnoreImpCasts();
+    QualType From = Written->getType(), To = Argument->getType();
+    // `std::pow(float, int)` computes in double.
+    if (To->isRealFloatingType() && Call->getType()->isRealFloatingType())
+      To = Call->getType();
+    bool IsPromoted = From->isIntegerType() && Call->getNumArgs() == 1 &&
+                      (Name != "abs" || Context.isPromotableIntegerType(From));
+    if (!From->isRealType() || IsPromoted ||
+        Context.hasSameUnqualifiedType(From, To))
+      continue;
+    const auto *Literal = dyn_cast<IntegerLiteral>(Written);
+    if (Literal && Literal->getLocation().isFileID() &&
+        To->isSpecificBuiltinType(BuiltinType::Double))
+      replace(Literal->getSourceRange(),
+              llvm::toString(Literal->getValue(), 10, false) + ".0");
+    else
+      convert(Argument, To);
+  }
+  return true;
+}
+
 /// A pointer that comes from the host holds an address in the host's code.
 void DeviceWalker::checkIndirectCall(const CallExpr *Call) {
   const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();

@@ -32,6 +32,7 @@ public:
   bool TraverseUnaryExprOrTypeTraitExpr(
       const clang::UnaryExprOrTypeTraitExpr *Size) override;
   bool VisitExpr(const clang::Expr *E) override;
+  bool VisitCallExpr(const clang::CallExpr *Call) override;
   bool VisitDeclRefExpr(const clang::DeclRefExpr *Name) override;
   bool VisitPredefinedExpr(const clang::PredefinedExpr *Name) override;
   bool VisitAttributedStmt(const clang::AttributedStmt *Loop) override;

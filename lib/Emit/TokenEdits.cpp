@@ -158,7 +158,8 @@ void TokenEdits::add(const Unit &U, const Edits &Changes) {
 }
 
 void TokenEdits::wrap(TokenRange Range, std::string Before, std::string After) {
-  Insertions.push_back({Range, std::move(Before), std::move(After)});
+  if (Wrapped.emplace(Range.First, Range.Last, Before + After).second)
+    Insertions.push_back({Range, std::move(Before), std::move(After)});
 }
 
 void TokenEdits::replace(TokenRange Range, std::string Text) {

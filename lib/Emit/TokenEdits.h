@@ -8,6 +8,7 @@
 #include "acc2cuda/Frontend/Unit.h"
 
 #include <map>
+#include <set>
 
 namespace acc2cuda {
 
@@ -41,6 +42,7 @@ public:
   TokenEdits(const Unit &U, const Edits &Changes) { add(U, Changes); }
 
   void add(const Unit &U, const Edits &Changes);
+  /// Each instantiation of a template may ask for the same, which is done once.
   void wrap(TokenRange Range, std::string Before, std::string After);
   /// Of two replacements of the same tokens, the first holds.
   void replace(TokenRange Range, std::string Text);
@@ -66,6 +68,7 @@ private:
   };
 
   std::vector<Insertion> Insertions;
+  std::set<std::tuple<unsigned, unsigned, std::string>> Wrapped;
   /// By first token; none overlap.
   std::map<unsigned, Replacement> Replacements;
   std::map<unsigned, std::string> Hints;

@@ -181,7 +181,11 @@ template <size_t I, class T, size_t N>
 ACC2CUDA_BOTH const T &get(const array<T, N> &a) {
   return a[I];
 }
-template <size_t I, class Pair> ACC2CUDA_BOTH auto &get(Pair &both) {
+template <size_t I, class T, size_t N> ACC2CUDA_BOTH T &&get(array<T, N> &&a) {
+  return std::move(a[I]);
+}
+template <size_t I, class Pair, class = typename Pair::first_type>
+ACC2CUDA_BOTH auto &get(Pair &both) {
   if constexpr (I == 0)
     return both.first;
   else
@@ -348,5 +352,22 @@ using complex_math::abs, complex_math::conj, complex_math::cos,
     complex_math::sqrt, complex_math::tan, complex_math::tanh;
 
 } // namespace acc::std
+
+// For structured bindings.
+namespace std {
+template <class> struct tuple_size;
+template <size_t, class> struct tuple_element;
+template <class T, size_t N> struct tuple_size<acc::std::array<T, N>> {
+  static constexpr size_t value = N;
+};
+template <class T, size_t N> struct tuple_size<const acc::std::array<T, N>> {
+  static constexpr size_t value = N;
+};
+template <size_t I, class T, size_t N>
+struct tuple_element<I, acc::std::array<T, N>> : acc::detail::holder<T> {};
+template <size_t I, class T, size_t N>
+struct tuple_element<I, const acc::std::array<T, N>>
+    : acc::detail::holder<const T> {};
+} // namespace std
 
 #endif

@@ -82,6 +82,35 @@ private:
   }
 };
 
+/// The memory of a variable-length array that device code declares. A small one
+/// is in the thread's own memory, a large one on the device's heap.
+template <class T> struct vla_storage {
+  T small[sizeof(T) < 512 ? 512 / sizeof(T) : 1];
+  const size_t bytes;
+  T *const data;
+
+  template <class... Extents>
+  __device__ explicit vla_storage(Extents... extents)
+      : bytes((sizeof(T) * ... * size_t(extents))),
+        data(bytes <= sizeof small ? small : (T *)malloc(bytes)) {
+    if (!data) {
+      printf("acc2cuda: the device's heap has no room for a variable-length "
+             "array of %llu bytes\n",
+             (unsigned long long)bytes);
+      __trap();
+    }
+  }
+  vla_storage(const vla_storage &) = delete;
+  __device__ ~vla_storage() {
+    if (data != small)
+      free(data);
+  }
+
+  template <class Other> __device__ operator Other *() const {
+    return (Other *)data;
+  }
+};
+
 } // namespace acc
 
 #endif
