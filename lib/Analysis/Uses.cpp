@@ -51,7 +51,9 @@ void Collector::use(const VarDecl *V, SourceLocation Where, Access How) {
   bool Writes = How == Access::Write || How == Access::Update;
   Use.Read |= How != Access::Write && How != Access::Unevaluated;
   Use.Written |= Writes;
-  Use.Escapes |= How == Access::Escape || (InAtomic && Writes);
+  Use.Atomic |= InAtomic && Writes;
+  Use.Escapes |= How == Access::Escape || Use.Atomic;
+  Use.Copied |= How != Access::Unevaluated && objectType(V)->isPointerType();
 }
 
 void Collector::dereference(const Expr *Pointer, Access How) {
@@ -66,7 +68,6 @@ void Collector::dereference(const Expr *Pointer, Access How) {
     return visit(Pointer, How);
   Result.ReadsMemory |= How != Access::Write;
   Result.WritesMemory |= How == Access::Write || How == Access::Update;
-  visit(Pointer);
   const Expr *Base = Pointer->IgnoreParenCasts();
   while (const auto *Sum = dyn_cast<BinaryOperator>(Base)) {
     if (!Sum->isAdditiveOp())
@@ -74,8 +75,17 @@ void Collector::dereference(const Expr *Pointer, Access How) {
     bool Left = Sum->getLHS()->getType()->isPointerType();
     Base = (Left ? Sum->getLHS() : Sum->getRHS())->IgnoreParenCasts();
   }
-  if (const VarDecl *V = variableOf(Base))
-    Result.Variables[V].Dereferenced = true;
+  const VarDecl *V = variableOf(Base);
+  bool WasCopied = V && Result.of(V).Copied;
+  visit(Pointer);
+  if (!V) {
+    Result.Indirect = true;
+    return;
+  }
+  VariableUse &Use = Result.Variables[V];
+  Use.Dereferenced = true;
+  Use.WrittenThrough |= How != Access::Read;
+  Use.Copied = WasCopied;
 }
 
 void Collector::declare(const VarDecl *V) {

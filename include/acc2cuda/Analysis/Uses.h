@@ -19,6 +19,11 @@ struct VariableUse {
   bool Escapes = false;
   /// A pointer that is subscripted, dereferenced, or passed to a function.
   bool Dereferenced = false;
+  /// A pointer through which something may be written.
+  bool WrittenThrough = false;
+  /// A pointer whose value is used for more than reaching what it points to.
+  bool Copied = false;
+  bool Atomic = false;
   /// An array that is needed as one, by `sizeof` or a reference.
   bool WholeArray = false;
   clang::SourceLocation First;
@@ -36,6 +41,8 @@ struct Uses {
   bool ReadsMemory = false;
   /// Likewise. Output and atomics count as writes.
   bool WritesMemory = false;
+  /// Memory is reached through something other than a pointer variable.
+  bool Indirect = false;
   /// Of the user's functions, and of any other that is not pure arithmetic.
   bool Calls = false;
 

@@ -1,0 +1,291 @@
+// The decisions for one kernel, or for the body of one routine.
+//
+// A gang is a block, a worker a row of it, and a vector lane a thread. Code
+// between nested loops belongs to a team of threads. All of them run it as long
+// as it only computes; where it writes memory, the team's first thread does.
+
+#ifndef ACC2CUDA_PLAN_KERNEL_H
+#define ACC2CUDA_PLAN_KERNEL_H
+
+#include "acc2cuda/Analysis/Atomic.h"
+#include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/Uses.h"
+
+#include <array>
+
+namespace acc2cuda {
+
+constexpr int WarpSize = 32;
+/// The most rows in a block that calls a routine, or whose rows are counted at
+/// run time. Shared memory is laid out for this many.
+constexpr int MostFlexibleWorkers = 4;
+
+enum : unsigned { ThreadsX = 1, ThreadsY = 2, ThreadsZ = 4 };
+
+/// The axes of the grid and of the block over which a loop's iterations go.
+struct Spread {
+  std::optional<unsigned> Grid;
+  unsigned Threads = 0;
+
+  bool any() const { return Grid || Threads; }
+};
+
+/// Vector is what calls a routine: a block, or one row if it has several.
+enum class Team { Thread, Warp, Block, Vector };
+
+enum class Storage {
+  /// A plain local. In a team's code, each thread holds the same value.
+  Thread,
+  Shared,
+  /// Global memory that the launch brings: too much for the others.
+  Scratch
+};
+
+/// Where a variable, or a section behind a pointer, is kept for its owner.
+struct Home {
+  Storage Where = Storage::Thread;
+  Team Owner = Team::Thread;
+};
+
+struct Private {
+  const clang::VarDecl *Var;
+  /// Set if what is private is a section behind a pointer.
+  const Bound *Section = nullptr;
+  Home At;
+  /// Starts with the value that the variable has outside.
+  bool First = false;
+};
+
+/// Scalars of one type that lie side by side in a reduction's variable.
+struct ReductionPiece {
+  /// `.member`, or empty.
+  std::string Path;
+  clang::QualType Scalar;
+  /// For a section, in each of its elements.
+  int64_t Count = 1;
+  /// The type at Path.
+  clang::QualType Whole;
+};
+
+struct Reduction {
+  enum class Method {
+    /// The team's threads each hold the variable, and each gets the result.
+    InPlace,
+    /// Partial results are combined into memory when the loop ends.
+    Into,
+    /// They are combined over the grid when the kernel ends.
+    Grid
+  };
+  ReductionOp Op;
+  /// Null for a member of `this`.
+  const clang::VarDecl *Var = nullptr;
+  /// Null if the user wrote no clause.
+  const VarRef *Ref = nullptr;
+  Method How = Method::InPlace;
+  Team By = Team::Block;
+  /// The type of a thread's partial result; of its elements for a section.
+  clang::QualType Type;
+  const Bound *Section = nullptr;
+  /// A member or an element, which the partial result stands in for.
+  const clang::Expr *Part = nullptr;
+  std::vector<ReductionPiece> Pieces;
+  bool InScratch = false;
+  /// Grid only: the kernel also uses the original, outside the loops.
+  bool OriginalUsed = false;
+  /// Grid only: a gang's code reads the variable, so it is one of the
+  /// kernel's privates and only the gang's first thread hands it in.
+  bool OncePerGang = false;
+};
+
+/// What a loop does with a scalar from outside that it changes.
+enum class ScalarRole {
+  Private,
+  Reduced,
+  /// Private, and the last iteration's value is kept.
+  Last,
+  /// Private, and an iteration that changes it stores it.
+  WriteBack,
+  /// Each thread keeps its own from one iteration to the next.
+  PerThread,
+  Shared
+};
+
+/// How the threads count through a loop.
+enum class Counter {
+  /// The index itself, up to the user's own limit.
+  Limit,
+  /// The index itself, from zero up to the trip count.
+  Index,
+  /// An iteration number, from which the index is computed.
+  Iteration
+};
+
+struct Loop {
+  /// The `loop` construct, or else the statement with its hints.
+  const clang::Stmt *Node = nullptr;
+  const clang::Stmt *For = nullptr;
+  const clang::Stmt *Body = nullptr;
+  const Directive *Annotation = nullptr;
+  /// The directive whose `collapse` or `tile` takes this inner loop in.
+  const Directive *CollapsedBy = nullptr;
+  std::optional<LoopForm> Form;
+  Loop *Parent = nullptr;
+  std::vector<Loop *> Children;
+
+  /// Its iterations may run at the same time.
+  bool Independent = false;
+  /// That was for us to prove.
+  bool Analyzed = false;
+  Dependence Proof;
+  llvm::MapVector<const clang::VarDecl *, ScalarRole> Scalars;
+
+  Spread Over;
+  /// Part of one nest with its parent: nothing stands between them.
+  bool Joined = false;
+  /// Inner loops that share this loop's counter, outermost first.
+  std::vector<Loop *> Folded;
+  bool IsFolded = false;
+  /// `gang(static:chunk)`.
+  const clang::Expr *Chunk = nullptr;
+  Counter Counting = Counter::Iteration;
+  /// The trip count is at most 2^31.
+  bool Narrow = false;
+  /// The host passes the trip count, or can at least size the grid by it.
+  bool HostCounts = false;
+  bool HostEstimates = false;
+  /// Start and step read memory, so they are taken once before the loop.
+  bool HoistsInputs = false;
+
+  std::vector<Private> Privates;
+  std::vector<Reduction> Reductions;
+  /// Indexes into Kernel::Reductions.
+  std::vector<size_t> GridReductions;
+  std::vector<const clang::VarDecl *> WriteBacks;
+  /// The tight nest from here down, if any of its variables is read later.
+  std::vector<const Loop *> LastValueNest;
+  std::vector<const clang::VarDecl *> LastValues;
+  /// The loops of that nest whose index is read later.
+  std::vector<const Loop *> LastIndices;
+
+  bool isPartitioned() const { return Over.any() || IsFolded; }
+  const Directive *directive() const {
+    return Annotation ? Annotation : CollapsedBy;
+  }
+  /// The loop that is this one's whole body, if any.
+  Loop *tightChild() const;
+};
+
+/// How a team runs one statement or expression of its code.
+struct TeamStep {
+  Team By = Team::Block;
+  bool BarrierBefore = false;
+  bool BarrierAfter = false;
+  /// The first thread runs the statements from here to this one.
+  const clang::Stmt *LeaderUntil = nullptr;
+  /// What the other threads then need of it.
+  std::vector<const clang::VarDecl *> Broadcast;
+  /// An expression that the first thread evaluates for all.
+  bool Once = false;
+  /// Calls of parallel routines, made by all before the first thread goes on.
+  std::vector<const clang::CallExpr *> HoistedCalls;
+};
+
+/// A pointer or reference that a closure holds.
+struct Capture {
+  std::string Name;
+  /// Offsets from the closure; each but the last is followed as a pointer.
+  std::vector<int64_t> Path;
+  /// The object that it refers to, or 0 bytes for a plain pointer.
+  int64_t Bytes = 0;
+  bool Written = false;
+};
+
+struct Parameter {
+  enum class Passing {
+    Value,
+    /// A pointer or an array, as the device address of its first element.
+    Address,
+    /// The device copy of the variable.
+    Reference,
+    /// A copy made for the launch: large `firstprivate` data.
+    Copy
+  };
+  const clang::VarDecl *Var;
+  Passing How;
+  /// For Copy: only this section behind the pointer.
+  const Bound *Section = nullptr;
+  /// It only initialises one of the kernel's privates.
+  bool Initial = false;
+  bool Restrict = false;
+  bool Dereferenced = false;
+  std::vector<Capture> Captures;
+};
+
+/// A size that is a constant, or else an expression for the host.
+struct Size {
+  int64_t Constant = 1;
+  const clang::Expr *Value = nullptr;
+};
+
+struct Kernel {
+  std::string Name;
+  const clang::FunctionDecl *Function = nullptr;
+  /// The compute construct; null for a routine.
+  const Directive *Region = nullptr;
+  /// The directive to show above the kernel, and the line to name it after.
+  const Directive *Heading = nullptr;
+  clang::SourceLocation Location;
+  std::vector<const clang::Stmt *> Code;
+  Uses Used;
+
+  /// Every `for` loop, each before those inside it.
+  std::deque<Loop> Loops;
+  std::vector<Loop *> Outermost;
+  /// Who runs the outermost code: Thread if the block is one thread.
+  Team Top = Team::Thread;
+  std::array<Size, 3> Block;
+  /// The launch picks the block's shape, of this many threads, by trip counts.
+  int FittedThreads = 0;
+  std::array<const clang::Expr *, 3> Gangs{};
+  bool ManyGangs = false;
+  /// Some loop over the gangs is in a routine, out of the host's sight.
+  bool CallsGangRoutine = false;
+  /// The rows of the block for which shared memory is laid out.
+  int MostWorkers = 1;
+
+  std::vector<Private> Privates;
+  std::vector<Reduction> Reductions;
+  /// Variables declared in the code that are not plain locals.
+  llvm::MapVector<const clang::VarDecl *, Home> Homes;
+  /// Declarations in Code whose variables live on after the kernel.
+  llvm::SmallPtrSet<const clang::VarDecl *, 4> Exported;
+  llvm::DenseMap<const clang::Stmt *, TeamStep> Steps;
+  llvm::DenseMap<const clang::Stmt *, AtomicForm> Atomics;
+  std::vector<Parameter> Parameters;
+  /// The sections whose start the kernel computes, since the host cannot.
+  std::vector<const Bound *> DeviceBounds;
+  bool UsesThis = false;
+
+  /// The kernel is right only if these are disjoint.
+  std::vector<AliasPair> Assumptions;
+
+  const Loop *loopAt(const clang::Stmt *Node) const {
+    return ByNode.lookup(Node);
+  }
+  llvm::DenseMap<const clang::Stmt *, Loop *> ByNode;
+};
+
+/// The `routine` directive of the callee, if it is gang, worker or vector.
+const Directive *parallelRoutineOf(const Unit &U, const clang::Stmt *Call);
+bool isScalar(const clang::VarDecl *V);
+/// Null if the size is not a constant.
+std::optional<int64_t> bytesOf(const Unit &U, clang::QualType T,
+                               const Bound *Section = nullptr);
+
+/// `gang, vector(128)`, or `seq`.
+std::string describeMapping(const Kernel &K, const Loop &L);
+std::string describeMapping(const Kernel &K);
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,96 @@
+// The decisions for a translation unit: its kernels and its implicit data.
+
+#ifndef ACC2CUDA_PLAN_PLAN_H
+#define ACC2CUDA_PLAN_PLAN_H
+
+#include "acc2cuda/Analysis/Extent.h"
+#include "acc2cuda/Plan/Kernel.h"
+
+namespace acc2cuda {
+
+/// Data that a region maps although no clause says so.
+struct ImplicitData {
+  /// Null for `this`.
+  const clang::VarDecl *Var = nullptr;
+  /// CopyIn, Copy, Present or Attach.
+  DataClause Clause = DataClause::Copy;
+  /// For Attach: the pointer member that the region follows.
+  const clang::Expr *Member = nullptr;
+  /// For a pointer: what the region touches through it.
+  std::optional<Extent> Inferred;
+  /// For a reduction on part of a variable: that part.
+  const VarRef *Ref = nullptr;
+};
+
+struct OverlapTest {
+  AliasPair Pair;
+  /// Both or neither. Without them, only separate allocations pass the test.
+  std::optional<Extent> First, Second;
+};
+
+/// What the host does to run a region. Only `kernels` has more than a launch.
+struct HostStep {
+  enum class Kind {
+    Launch,
+    /// Runs on the host as it is written.
+    Statement,
+    /// Declares variables that live on the device; a later launch sets them.
+    Declaration,
+    Block,
+    /// A loop or an `if`: the host runs the header, and Steps are the branches.
+    Control
+  };
+  Kind What = Kind::Launch;
+  std::vector<const clang::Stmt *> Code;
+  std::vector<HostStep> Steps;
+  /// Declared here, or private to this loop, and needed on the device.
+  std::vector<const clang::VarDecl *> Created;
+  /// Private to this loop.
+  std::vector<const clang::VarDecl *> Hidden;
+  /// Scalars on the device that the condition reads.
+  std::vector<const clang::VarDecl *> Loaded;
+  /// Why a loop is not one launch.
+  Dependence Proof;
+
+  std::unique_ptr<Kernel> Main;
+  /// Launched instead of Main unless all of Tests find no overlap.
+  std::unique_ptr<Kernel> Fallback;
+  std::vector<OverlapTest> Tests;
+};
+
+struct Region {
+  const Directive *Construct = nullptr;
+  std::vector<ImplicitData> Implicit;
+  /// Scalars that the host works with, but whose value may be on the device:
+  /// each is loaded first, and stored last if it is changed.
+  struct Borrowed {
+    const clang::VarDecl *Var;
+    bool Changed;
+  };
+  std::vector<Borrowed> Scalars;
+  /// What the host version must not change, since it is the gang's own.
+  std::vector<Private> HostPrivates;
+  HostStep Root;
+};
+
+struct Plan {
+  std::deque<Region> Regions;
+};
+
+/// Calls \p Visit on \p Step and on all that it holds, in order.
+template <typename StepT, typename VisitT>
+void forEachStep(StepT &Step, const VisitT &Visit) {
+  Visit(Step);
+  for (auto &Inner : Step.Steps)
+    forEachStep(Inner, Visit);
+}
+
+Plan planRegions(const Unit &U);
+
+/// The plan for the directives in the body of a device function.
+std::unique_ptr<Kernel> planRoutine(const Unit &U,
+                                    const clang::FunctionDecl *F);
+
+} // namespace acc2cuda
+
+#endif

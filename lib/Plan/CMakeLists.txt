@@ -1,0 +1,1 @@
+add_clang_layer(Acc2CudaPlan Acc2CudaAnalysis)

@@ -1,0 +1,125 @@
+// How threads count through each parallel loop. Adding a grid's width to the
+// user's own index could overflow, so that is done only where it cannot.
+
+#include "Planner.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+constexpr int64_t SmallBound = 1 << 30;
+
+/// The host evaluates inputs early, when a divisor may not yet be what it must.
+bool mayDivideByZero(const Unit &U, const Stmt *E) {
+  bool Found = false;
+  walk(E, [&](const Stmt *S) {
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    Found |= Binary &&
+             (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
+             Binary->getType()->isIntegerType() &&
+             !constantOf(U, Binary->getRHS());
+    return !Found;
+  });
+  return Found;
+}
+
+/// Whether the host can safely compute a likely value of \p E, from variables
+/// and members whose device copy may differ.
+bool hostCanGuess(const Planner &P, const Stmt *E) {
+  bool Safe = !mayDivideByZero(P.U, E);
+  walk(E, [&](const Stmt *S) {
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    Safe &= !isa<ArraySubscriptExpr>(S) &&
+            !(Member && Member->isArrow() &&
+              !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()));
+    return Safe;
+  });
+  Uses Here = usesOf(P.U, E);
+  return Safe && !Here.Calls &&
+         llvm::all_of(Here.Variables, [&](const auto &Entry) {
+           const VarDecl *V = Entry.first;
+           return P.isOutside(V) && !Entry.second.Dereferenced &&
+                  !P.OnDevice.contains(V) &&
+                  !(isScalar(V) && P.K.Used.of(V).mayChange());
+         });
+}
+
+bool isNarrow(const Unit &U, const LoopForm &Form) {
+  if (Form.ConstantTrips)
+    return *Form.ConstantTrips <= SmallBound;
+  QualType T = objectType(Form.Index.Var);
+  if (Form.Range || !T->isSignedIntegerType() || U.Context.getIntWidth(T) > 32)
+    return false;
+  std::optional<int64_t> Low =
+      constantOf(U, Form.countsUp() ? Form.Index.Start : Form.Limit);
+  return (Low && *Low >= 0) ||
+         std::abs(Form.Index.ConstantStep.value_or(1)) > 1;
+}
+
+Counter counterFor(const Planner &P, const Loop &L) {
+  const LoopForm &Form = *L.Form;
+  const Loop *Top = &L;
+  while (Top->Parent)
+    Top = Top->Parent;
+  QualType T = objectType(Form.Index.Var);
+  std::optional<int64_t> Start = constantOf(P.U, Form.Index.Start);
+  if (Form.Range || !Form.Companions.empty() || !L.Folded.empty() ||
+      L.IsFolded || L.Chunk || !Top->LastValues.empty() ||
+      Form.Index.ConstantStep != 1 || !T->isIntegerType() ||
+      T->isEnumeralType() || P.U.Context.getIntWidth(T) < 32 || !Start ||
+      *Start < 0 || *Start > SmallBound)
+    return Counter::Iteration;
+  const auto *Test = cast<BinaryOperator>(
+      cast<ForStmt>(L.For)->getCond()->IgnoreParenImpCasts());
+  bool GridFollowsLoop =
+      !L.Over.Grid ||
+      (P.Region && !P.K.Gangs[*L.Over.Grid] && !P.K.CallsGangRoutine &&
+       llvm::count_if(P.K.Loops, [&](const Loop &Other) {
+         return Other.Over.Grid == L.Over.Grid;
+       }) == 1);
+  bool CannotOverflow =
+      P.U.Context.getIntWidth(T) == 64 ||
+      (Form.ConstantTrips && *Form.ConstantTrips < SmallBound / 4 &&
+       GridFollowsLoop);
+  if (CannotOverflow && Test->getOpcode() != BO_NE && !L.HoistsInputs)
+    return Counter::Limit;
+  return *Start == 0 && L.Narrow && P.U.Context.getIntWidth(T) == 32
+             ? Counter::Index
+             : Counter::Iteration;
+}
+
+} // namespace
+
+void chooseCounters(Planner &P) {
+  for (Loop &L : P.K.Loops) {
+    if (!L.isPartitioned())
+      continue;
+    const LoopForm &Form = *L.Form;
+    SmallVector<const Stmt *, 4> Inputs = Form.inputs();
+    bool Starts = Form.Index.Start != nullptr;
+    bool RunsAlways =
+        P.K.Code.size() == 1 && soleStatement(P.K.Code[0]) == L.Node;
+    L.HostCounts =
+        P.Region && Starts && llvm::all_of(Inputs, [&](const Stmt *E) {
+          return P.hostKnows(E) && (RunsAlways || !mayDivideByZero(P.U, E));
+        });
+    L.HostEstimates = L.HostCounts || Form.ConstantTrips ||
+                      (P.Region && Starts && Form.Index.ConstantStep &&
+                       llvm::all_of(Inputs, [&](const Stmt *E) {
+                         return hostCanGuess(P, E);
+                       }));
+    Uses Read = usesOf(P.U, Inputs);
+    L.HoistsInputs = Read.ReadsMemory || Read.Calls ||
+                     llvm::any_of(Read.Variables, [](const auto &Entry) {
+                       return !isScalar(Entry.first) && Entry.second.Read;
+                     });
+    auto IsShort = [&](const Induction &Variable) {
+ QualType T = objectType(Variable.Var);
+ return Form.Range || (T->isIntegerType() && P.U.Context.getIntWidth(T) <= 32); };
+L.Narrow = isNarrow(P.U, Form) && IsShort(Form.Index) && llvm::all_of(Form.Companions, IsShort) && !L.IsFolded && L.Folded.empty() && !L.Chunk;
+    L.Counting = counterFor(P, L);
+  }
+}
+
+} // namespace acc2cuda

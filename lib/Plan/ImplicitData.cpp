@@ -1,0 +1,215 @@
+// Data that a compute construct uses without a clause (OpenACC 3.3, 2.6.2).
+
+#include "Planner.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+using Passing = Parameter::Passing;
+
+DefaultClause defaultOf(const Directive *D) {
+  for (; D; D = D->Parent)
+    if (D->Default != DefaultClause::Unspecified)
+      return D->Default;
+  return DefaultClause::Unspecified;
+}
+
+bool isOnRegion(const Directive &Region, const VarDecl *V) {
+  return llvm::any_of(Region.Data, [V](const DataItem &Item) {
+    return V ? variableOf(Item.Ref.Base) == V
+             : isa<CXXThisExpr>(Item.Ref.Base->IgnoreParenImpCasts());
+  });
+}
+
+class ImplicitFinder {
+public:
+  ImplicitFinder(const Surroundings &Around, Region &R)
+      : Around(Around), U(Around.U), R(R), Body(R.Construct->Body),
+        Whole(usesOf(U, Body)), Default(defaultOf(R.Construct)) {}
+  void addKernel(const Kernel &K);
+  void addAttachments();
+  void checkDefaultNone() const;
+  VariableSet Created;
+
+private:
+  void addObject(const VarDecl *V, bool Written);
+  void addPointer(const VarDecl *V);
+  bool hostKnows(const Expr *E) const;
+
+  const Surroundings &Around;
+  const Unit &U;
+  Region &R;
+  const Stmt *Body;
+  Uses Whole;
+  DefaultClause Default;
+  VariableSet Done;
+};
+
+void ImplicitFinder::addObject(const VarDecl *V, bool Written) {
+  if (Created.contains(V) || !Done.insert(V).second ||
+      isOnRegion(*R.Construct, V))
+    return;
+  bool Aggregate = !V || !isScalar(V);
+  if (V && objectType(V)->isIncompleteType()) {
+    // `extern double a[]` has no size, so it must be present like a pointer.
+    return;
+  }
+  bool Constant =
+      V ? U.Context.getBaseElementType(objectType(V)).isConstQualified()
+        : false;
+  DataClause Clause = DataClause::CopyIn;
+  if (Aggregate && Default == DefaultClause::Present && !Constant &&
+      !(V && Around.visibleClause(V, /*Whole=*/false)))
+    Clause = DataClause::Present;
+  else if (!Constant && Written)
+    Clause = DataClause::Copy;
+  R.Implicit.push_back({V, Clause});
+}
+
+bool ImplicitFinder::hostKnows(const Expr *E) const {
+  Uses Here = usesOf(U, E);
+  return !Here.Calls && !Here.WritesMemory &&
+         !(Here.ReadsMemory && (!Here.This || Whole.Indirect)) &&
+         llvm::all_of(Here.Variables, [&](const auto &Entry) {
+           const VarDecl *V = Entry.first;
+           return !Whole.declares(V) && !Whole.of(V).mayChange() &&
+                  !objectType(V)->isArrayType() && !Entry.second.Dereferenced &&
+                  Around.sharingOf(V) != Sharing::Private;
+         });
+}
+
+void ImplicitFinder::addPointer(const VarDecl *V) {
+  const DataItem *Visible = Around.visibleClause(V, /*Whole=*/false);
+  if (!Done.insert(V).second || Default == DefaultClause::Present ||
+      Whole.declares(V) || Whole.of(V).mayChange() ||
+      (Visible && Visible->Ref.namesVariable() && !Visible->Ref.Bounds.empty()))
+    return;
+  const Expr *Name = nullptr;
+  walk(Body, [&](const Stmt *S) {
+    if (isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == V)
+      Name = cast<Expr>(S);
+    return !Name;
+  });
+  if (!Name)
+    return;
+  std::optional<Extent> Touched =
+      extentOf(U, Body, Name, [&](const Expr *E) { return hostKnows(E); });
+  if (Touched && Touched->Exact)
+    R.Implicit.push_back(
+        {.Var = V,
+         .Clause = Touched->Written ? DataClause::Copy : DataClause::CopyIn,
+         .Inferred = Touched});
+}
+
+void ImplicitFinder::addKernel(const Kernel &K) {
+  auto AddReduction = [&](const Reduction &Each) {
+    if (Each.Var && !Each.Section && !Each.Part)
+      addObject(Each.Var, true);
+    else if (Each.Ref && !(Each.Var && isOnRegion(*R.Construct, Each.Var)))
+      R.Implicit.push_back({.Var = Each.Var, .Ref = Each.Ref});
+  };
+  if (K.UsesThis)
+    addObject(nullptr,
+              Whole.WritesMemory &&
+                  !cast<CXXMethodDecl>(Around.Function->getNonClosureAncestor())
+                       ->isConst());
+  for (const Parameter &Passed : K.Parameters) {
+    const VarDecl *V = Passed.Var;
+    if (Passed.How == Passing::Value || Passed.How == Passing::Copy)
+      continue;
+    if (Passed.How == Passing::Address && objectType(V)->isPointerType())
+      addPointer(V);
+    else // A pointer may be aimed at it, too.
+      addObject(V, Whole.of(V).mayChange() ||
+                       (!isScalar(V) && Whole.WritesMemory));
+  }
+  llvm::for_each(K.Reductions, AddReduction);
+}
+
+/// In `s.a[i]`, the device copy of `s` must point to the device copy of `a`.
+void ImplicitFinder::addAttachments() {
+  std::vector<const Expr *> Members;
+  walk(Body, [&](const Stmt *S) {
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    if (!Member || !Member->isLValue() || !Member->getType()->isPointerType() ||
+        !isa<FieldDecl>(Member->getMemberDecl()))
+      return true;
+    const Expr *Base = Member;
+    const MemberExpr *Link = Member;
+    for (; Link; Link = Link->isArrow() ? nullptr : dyn_cast<MemberExpr>(Base))
+      Base = Link->getBase()->IgnoreParenImpCasts();
+    const VarDecl *V = variableOf(Base);
+    bool Named = isa<CXXThisExpr>(Base) ||
+                 (V && Done.contains(V) && !Whole.declares(V) &&
+                  !(isScalar(V) && Whole.of(V).mayChange()));
+    if (Named && llvm::none_of(Members, [&](const Expr *Other) {
+          return sameExpression(U, Other, Member);
+        })) {
+      Members.push_back(Member);
+      R.Implicit.push_back({V, DataClause::Attach, Member});
+    }
+    return true;
+  });
+}
+
+void ImplicitFinder::checkDefaultNone() const {
+  if (Default != DefaultClause::None)
+    return;
+  for (const auto &[V, Use] : Whole.Variables) {
+    SmallVector<const Stmt *, 4> Covered;
+    walk(R.Construct->Node, [&](const Stmt *S) {
+      const Directive *D = U.Directives.at(S);
+      if (!D)
+        return true;
+      bool Own =
+          llvm::any_of(D->Private,
+                       [V](const VarRef &Ref) { return Ref.Root == V; }) ||
+          (D == R.Construct &&
+           llvm::any_of(D->Reductions, [V](const ReductionItem &Item) {
+             return Item.Ref.Root == V;
+           }));
+      const Stmt *For = D->isLoop() ? D->Body : nullptr;
+      for (size_t Depth = std::max<size_t>(D->Collapse, D->Tile.size());
+           Depth && isForLoop(For); --Depth) {
+        std::optional<LoopForm> Form =
+            llvm::expectedToOptional(analyzeLoop(U, For));
+        Own |= Form && Form->controls(V);
+        For = Form ? soleStatement(Form->Body) : nullptr;
+      }
+      if (Own)
+        Covered.push_back(D->Body);
+      return !Own;
+    });
+    VariableUse Free = usesOf(U, Body, Covered).of(V);
+    if ((Free.Read || Free.Written) && !Whole.declares(V) &&
+        !Around.privateClause(V) && !Around.visibleClause(V, /*Whole=*/false) &&
+        !U.Directives.declareOf(V) &&
+        Around.sharingOf(V) != Sharing::Provided) {
+      U.error(Free.First,
+              "'" + V->getName() +
+                  "' needs a data clause, because of 'default(none)'");
+      U.note(R.Construct->Location, "in this compute construct");
+    }
+  }
+}
+
+} // namespace
+
+void findImplicitData(const Surroundings &Around, Region &R) {
+  ImplicitFinder Finder(Around, R);
+  forEachStep(R.Root, [&](const HostStep &Step) {
+    Finder.Created.insert_range(Step.Created);
+    for (const Kernel *K : {Step.Main.get(), Step.Fallback.get()})
+      if (K)
+        Finder.addKernel(*K);
+  });
+  Finder.addAttachments();
+  Finder.checkDefaultNone();
+}
+
+} // namespace acc2cuda

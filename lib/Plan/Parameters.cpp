@@ -1,0 +1,208 @@
+// How each variable from outside reaches a kernel.
+
+#include "Planner.h"
+
+#include "acc2cuda/Analysis/DeviceVariables.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+using Passing = Parameter::Passing;
+
+/// All of a kernel's parameters must fit 4 KiB.
+constexpr int64_t MostValueBytes = 256;
+
+const CXXRecordDecl *asClosure(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->isLambda() ? Class : nullptr;
+}
+
+/// Lists the pointers and references in an object of type \p T at \p Path.
+void findCaptures(const Unit &U, QualType T, const std::string &Name,
+                  const std::vector<int64_t> &Path,
+                  std::vector<Capture> &Found) {
+  if (T->isPointerType() && !T->isFunctionPointerType())
+    return Found.push_back({Name, Path});
+  const RecordDecl *Record = T->getAsRecordDecl();
+  if (!Record || Record->isUnion())
+    return;
+  const CXXRecordDecl *Closure = asClosure(T);
+  Uses Body =
+      Closure ? usesOf(U, Closure->getLambdaCallOperator()->getBody()) : Uses();
+  for (auto [Position, Field] : llvm::enumerate(Record->fields())) {
+    std::vector<int64_t> At = Path;
+    At.back() +=
+        int64_t(U.Context.getFieldOffset(Field) / U.Context.getCharWidth());
+    const LambdaCapture *Captured =
+        Closure ? Closure->getCapture(Position) : nullptr;
+    const auto *V = Captured && Captured->capturesVariable()
+                        ? dyn_cast<VarDecl>(Captured->getCapturedVar())
+                        : nullptr;
+    std::string Inner = V         ? V->getNameAsString()
+                        : Closure ? "this"
+                                  : Field->getNameAsString();
+    bool IsThis = Captured && Captured->getCaptureKind() == LCK_This;
+    if (!Field->getType()->isReferenceType() && !IsThis) {
+      findCaptures(U, Field->getType(), Inner, At, Found);
+      continue;
+    }
+    QualType Target = Field->getType()->getPointeeType();
+    bool Written = !Target.isConstQualified() && (!V || Body.of(V).mayChange());
+    Found.push_back({Inner, At, bytesOf(U, Target).value_or(0), Written});
+    At.push_back(0);
+    findCaptures(U, Target, Inner, At, Found);
+  }
+}
+
+/// What the kernel evaluates: its code, and the clauses that the host leaves.
+Uses findNeeds(Planner &P) {
+  Kernel &K = P.K;
+  SmallVector<const Stmt *, 8> Code(K.Code.begin(), K.Code.end()), Skip;
+  auto AddSection = [&](const Bound *Section) {
+    if (Section && Section->Start && !P.hostKnows(Section->Start)) {
+ Code.push_back(Section->Start); K.DeviceBounds.push_back(Section); }
+  };
+  for (const Loop &L : K.Loops) {
+    Code.push_back(L.Chunk);
+    for (const Private &Copy : L.Privates)
+      AddSection(Copy.Section);
+    for (const Reduction &R : L.Reductions) {
+      AddSection(R.Section);
+      Code.push_back(R.Part);
+    }
+    const Loop *Top = &L;
+    while (Top->Parent)
+      Top = Top->Parent;
+    if (L.HostCounts && L.Counting != Counter::Limit &&
+        Top->LastIndices.empty() && !L.Form->ConstantTrips)
+      Skip.push_back(L.Form->Limit);
+  }
+  return usesOf(P.U, Code, Skip);
+}
+
+bool hasBarriers(const Kernel &K) {
+  return !K.Atomics.empty() || llvm::any_of(K.Steps, [](const auto &Entry) {
+    const TeamStep &Step = Entry.second;
+    return Step.BarrierBefore || Step.BarrierAfter || Step.Once ||
+           !Step.HoistedCalls.empty();
+  }) || llvm::any_of(K.Loops, [](const Loop &L) {
+    return !L.Reductions.empty();
+  });
+}
+
+/// Whether no other way into memory can meet \p V's at a written address.
+bool isUnaliased(const Planner &P, const Uses &Needs, const VarDecl *V) {
+  auto Changes = [](VariableUse Use) {
+    return Use.WrittenThrough || Use.Copied || Use.mayChange();
+  };
+  auto IsObject = [](const VarDecl *Any) {
+    return !objectType(Any)->isPointerType() &&
+           !Any->getType()->isReferenceType();
+  };
+  // A compiler may move an access through such a pointer across a barrier.
+  if (Changes(Needs.of(V)) && (hasBarriers(P.K) || Needs.Calls))
+    return objectType(V).isRestrictQualified() && !hasBarriers(P.K) &&
+           P.K.Top == Team::Thread;
+  if (objectType(V).isRestrictQualified() || P.U.Options.SafePointers)
+    return true;
+  if (Needs.Indirect || Needs.Calls)
+    return false;
+  return llvm::all_of(Needs.Variables, [&](const auto &Entry) {
+    const VarDecl *Other = Entry.first;
+    bool Reaches = objectType(Other)->isPointerType() || P.isMapped(Other);
+    if (Other == V || !Reaches || !P.isOutside(Other) ||
+        (IsObject(V) && IsObject(Other)) ||
+        (isScalar(Other) && !Other->getType()->isPointerType() &&
+         P.bindingInside(nullptr, Other).What != Binding::Kind::Memory) ||
+        (objectType(Other).isRestrictQualified() &&
+         Entry.second.Dereferenced) ||
+        (!Changes(Entry.second) && !Changes(Needs.of(V))))
+      return true;
+    return llvm::any_of(P.K.Assumptions, [&](const AliasPair &Pair) {
+      const VarDecl *First = variableOf(Pair.First),
+                    *Second = variableOf(Pair.Second);
+      return (First == V && Second == Other) || (First == Other && Second == V);
+    });
+  });
+}
+
+Passing passingOf(const Planner &P, const VarDecl *V, VariableUse Use) {
+  QualType T = objectType(V);
+  const VarRef *Ref = P.privateClause(V);
+  if (Ref && T->isPointerType())
+    return !Ref->Bounds.empty()   ? Passing::Copy
+           : P.isDevicePointer(V) ? Passing::Value
+                                  : Passing::Address;
+  Sharing How = P.sharingOf(V);
+  if (How == Sharing::Pointer)
+    return Passing::Address;
+  if (How == Sharing::FirstPrivate && !P.ReducedForHost.contains(V))
+    return asClosure(T) || (!T->isArrayType() &&
+                            bytesOf(P.U, T).value_or(0) <= MostValueBytes)
+               ? Passing::Value
+               : Passing::Copy;
+  if (T->isArrayType())
+    return Use.WholeArray && bytesOf(P.U, T) ? Passing::Reference
+                                             : Passing::Address;
+  return P.bindingInside(nullptr, V).What == Binding::Kind::Memory
+             ? Passing::Reference
+             : Passing::Value;
+}
+
+} // namespace
+
+void chooseParameters(Planner &P) {
+  Kernel &K = P.K;
+  Uses Needs = findNeeds(P);
+  K.UsesThis = Needs.This;
+  // In the order of their declarations, as a person would list them.
+  SmallVector<const VarDecl *, 16> Variables(Needs.Variables.keys());
+  llvm::sort(Variables, [&](const VarDecl *A, const VarDecl *B) {
+    return std::pair(!isa<ParmVarDecl>(A), A->getLocation()) <
+           std::pair(!isa<ParmVarDecl>(B), B->getLocation());
+  });
+  for (const VarDecl *V : Variables) {
+    bool Last = llvm::any_of(K.Loops, [V](const Loop &L) {
+      return llvm::is_contained(L.LastValues, V) ||
+             llvm::any_of(L.LastIndices, [V](const Loop *Each) {
+               return Each->Form->Index.Var == V;
+             });
+    });
+    if (!P.isOutside(V) || P.sharingOf(V) == Sharing::Provided ||
+        (K.Used.mentions(V) && !Last && !P.freeUse(K.Code, V)) ||
+        P.bindingInside(nullptr, V).What == Binding::Kind::Partial)
+      continue;
+    auto Copy = llvm::find_if(K.Privates,
+                              [V](const Private &Any) { return Any.Var == V; });
+    if (Copy != K.Privates.end() && !Copy->First)
+      continue;
+    VariableUse Use = Needs.of(V);
+    Parameter Passed{V, passingOf(P, V, Use)};
+    if (Passed.How == Passing::Copy && objectType(V)->isPointerType())
+      Passed.Section = &P.privateClause(V)->Bounds.front();
+    // A parameter is a thread's own copy already.
+    if (Copy != K.Privates.end() && Copy->At.Where == Storage::Thread &&
+        Passed.How != Passing::Copy)
+      K.Privates.erase(Copy);
+    else
+      Passed.Initial = Copy != K.Privates.end();
+    Passed.Dereferenced = Use.Dereferenced || !objectType(V)->isPointerType();
+    Passed.Restrict =
+        (Passed.How == Passing::Address || P.isDevicePointer(V)) &&
+        !Passed.Initial && !Use.Written && isUnaliased(P, Needs, V);
+    if (objectType(V)->isArrayType() && Passed.How == Passing::Address)
+      Passed.Restrict = isUnaliased(P, Needs, V);
+    if (asClosure(objectType(V)))
+      findCaptures(P.U, objectType(V), "", {0}, Passed.Captures);
+    K.Parameters.push_back(std::move(Passed));
+  }
+  for (const VarDecl *V : K.Exported)
+    if (V->hasInit() && !Needs.mentions(V))
+      K.Parameters.push_back({V, Passing::Reference});
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,269 @@
+#include "Planner.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// Takes atomics apart, and refuses directives that only the host can act on.
+void readInnerDirectives(Planner &P) {
+  for (const Stmt *Root : P.K.Code)
+    walk(Root, [&](const Stmt *S) {
+      const Directive *D = P.U.Directives.at(S);
+      if (!D || D->Kind == OpenACCDirectiveKind::Loop ||
+          D->Kind == OpenACCDirectiveKind::Cache)
+        return true;
+      if (D->Kind != OpenACCDirectiveKind::Atomic)
+        P.U.error(D->Location,
+                  "this directive cannot run on a GPU, so it cannot "
+                  "stand in a compute construct or a routine");
+      else if (std::optional<AtomicForm> Form = analyzeAtomic(P.U, *D))
+        P.K.Atomics[S] = *Form;
+      return true;
+    });
+}
+
+std::string identifierFrom(StringRef Text) {
+  std::string Name;
+  for (char C : Text)
+    if (llvm::isAlnum(C) || (C == '_' && !StringRef(Name).ends_with("_")))
+      Name += C;
+    else if (!Name.empty() && Name.back() != '_')
+      Name += '_';
+  return StringRef(Name).rtrim('_').str();
+}
+
+/// `_float_3` for `f<float, 3>`, and for a member of `C<float, 3>`.
+std::string instanceSuffix(const FunctionDecl *F) {
+  SmallVector<TemplateArgument, 4> Arguments;
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(F->getDeclContext()))
+    llvm::append_range(Arguments, Class->getTemplateArgs().asArray());
+  if (const TemplateArgumentList *Own = F->getTemplateSpecializationArgs())
+    llvm::append_range(Arguments, Own->asArray());
+  PrintingPolicy Policy = F->getASTContext().getPrintingPolicy();
+  Policy.AnonymousTagLocations = false;
+  Policy.SuppressScope = true;
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  for (const TemplateArgument &Argument : Arguments) {
+    Argument.print(Policy, Out, /*IncludeType=*/false);
+    Out << ' ';
+  }
+  std::string Suffix = identifierFrom(StringRef(Text).take_front(40));
+  return Suffix.empty() ? "" : "_" + Suffix;
+}
+
+class RegionPlanner {
+public:
+  explicit RegionPlanner(const Unit &U) : U(U) {}
+  Region plan(const Directive &Construct);
+
+private:
+  void name(Kernel &K, StringRef Variant);
+  void planLaunch(const Surroundings &Around, HostStep &Step,
+                  const VariableSet &Exported);
+  void findHostScalars(const Surroundings &Around, Region &R) const;
+  void findHostPrivates(const Surroundings &Around, Region &R) const;
+
+  const Unit &U;
+  llvm::StringSet<> Names;
+  std::map<const FunctionDecl *, Liveness> Functions;
+  /// Scalars that some region's clause or code may have left on the device.
+  VariableSet Touched;
+};
+
+void RegionPlanner::name(Kernel &K, StringRef Variant) {
+  const Loop *Top =
+      K.Code.size() == 1 ? K.loopAt(soleStatement(K.Code[0])) : nullptr;
+  K.Heading = K.Region;
+  K.Location = K.Region->Location;
+  if (K.Region->isKernels() && Top && Top->Annotation) {
+    K.Heading = Top->Annotation;
+    K.Location = K.Heading->Location;
+  } else if (K.Region->isKernels()) {
+    K.Location = K.Code.front()->getBeginLoc();
+  }
+  const auto *Named =
+      dyn_cast<FunctionDecl>(K.Function->getNonClosureAncestor());
+  std::string Stem = identifierFrom(Named ? Named->getNameAsString() : "");
+  unsigned Line =
+      U.Context.getSourceManager().getPresumedLineNumber(K.Location);
+  Stem = (Stem.empty() || llvm::isDigit(Stem[0]) ? "region" + Stem : Stem) +
+         "_" + std::to_string(Line) + "_gpu" +
+         instanceSuffix(Named ? Named : K.Function) + Variant.str();
+  K.Name = Stem;
+  for (int Count = 2; !Names.insert(K.Name).second; ++Count)
+    K.Name = Stem + "_" + std::to_string(Count);
+}
+
+void RegionPlanner::planLaunch(const Surroundings &Around, HostStep &Step,
+                               const VariableSet &Exported) {
+  Step.Main = planKernel(Around, Step.Code, Exported, /*AssumeDisjoint=*/true);
+  name(*Step.Main, "");
+  if (Step.Main->Assumptions.empty())
+    return;
+  Step.Fallback =
+      planKernel(Around, Step.Code, Exported, /*AssumeDisjoint=*/false);
+  name(*Step.Fallback, "_overlap");
+  Planner P(Around, *Step.Main, true);
+  const Stmt *Code = Step.Code.size() == 1 ? Step.Code[0] : Around.Region->Body;
+  auto HostKnows = [&](const Expr *E) { return P.hostKnows(E); };
+  for (const AliasPair &Pair : Step.Main->Assumptions) {
+    auto Same = [&](const Expr *A, const Expr *B) {
+      return sameExpression(U, A, B);
+    };
+    if (llvm::any_of(Step.Tests, [&](const OverlapTest &Test) {
+          return (Same(Test.Pair.First, Pair.First) &&
+                  Same(Test.Pair.Second, Pair.Second)) ||
+                 (Same(Test.Pair.First, Pair.Second) &&
+                  Same(Test.Pair.Second, Pair.First));
+        }))
+      continue;
+    OverlapTest Test{Pair, extentOf(U, Code, Pair.First, HostKnows),
+                     extentOf(U, Code, Pair.Second, HostKnows)};
+    auto OnDevice = [&](const Expr *E) {
+      return variableOf(E) && Around.isDevicePointer(variableOf(E));
+    };
+    if (!Test.First || !Test.Second ||
+        OnDevice(Pair.First) != OnDevice(Pair.Second))
+      Test.First = Test.Second = std::nullopt;
+    Step.Tests.push_back(std::move(Test));
+  }
+}
+
+void RegionPlanner::findHostScalars(const Surroundings &Around,
+                                    Region &R) const {
+  Uses Whole = usesOf(U, R.Construct->Body);
+  SmallVector<const Stmt *, 8> Launched;
+  forEachStep(R.Root, [&](const HostStep &Step) {
+    if (Step.What == HostStep::Kind::Launch)
+      llvm::append_range(Launched, Step.Code);
+  });
+  Uses ByHost = usesOf(U, R.Construct->Body, Launched);
+  for (const auto &[V, Use] : Whole.Variables) {
+    bool Passed = false;
+    forEachStep(R.Root, [&](const HostStep &Step) {
+      Passed |=
+          Step.Main && Planner(Around, *Step.Main, true).freeUse(Step.Code, V);
+    });
+    if (isScalar(V) && !Whole.declares(V) && !Around.OnDevice.contains(V) &&
+        Around.sharingOf(V) == Sharing::Mapped &&
+        !objectType(V).isConstQualified() && (Passed || ByHost.mentions(V)) &&
+        (Around.Live.isReachable(V) || Touched.contains(V)))
+      R.Scalars.push_back({V, ByHost.of(V).Written});
+  }
+}
+
+void RegionPlanner::findHostPrivates(const Surroundings &Around,
+                                     Region &R) const {
+  const Directive &Construct = *R.Construct;
+  Uses Whole = usesOf(U, Construct.Body);
+  auto IsReduced = [&](const VarDecl *V) {
+    return llvm::any_of(R.Implicit, [V](const ImplicitData &Data) {
+      return Data.Var == V && isScalar(V) && !objectType(V)->isPointerType();
+    });
+  };
+  for (const auto &[V, Use] : Whole.Variables) {
+    const VarRef *Ref = Around.privateClause(V);
+    const Bound *Section =
+        Ref && objectType(V)->isPointerType() && !Ref->Bounds.empty()
+            ? &Ref->Bounds.front()
+            : nullptr;
+    Sharing How = Around.sharingOf(V);
+    bool Own = How == Sharing::Private || How == Sharing::FirstPrivate ||
+               (How == Sharing::Pointer && !Construct.isKernels() &&
+                !Around.visibleClause(V, /*Whole=*/true));
+    if (Own && !Whole.declares(V) && !IsReduced(V) &&
+        (Use.mayChange() || (Section && (Use.WrittenThrough || Use.Copied))))
+      R.HostPrivates.push_back({V, Section, {}, How != Sharing::Private});
+  }
+}
+
+Region RegionPlanner::plan(const Directive &Construct) {
+  const Liveness &Live =
+      Functions.try_emplace(Construct.Function, U, Construct.Function)
+          .first->second;
+  Surroundings Around{U, Live, Construct.Function, &Construct};
+  Region R{&Construct};
+  if (const Stmt *Jump = jumpOutOf(Construct.Body)) {
+    U.error(Jump->getBeginLoc(),
+            "control cannot jump out of a compute construct");
+    return R;
+  }
+  if (Construct.isKernels()) {
+    R.Root = splitKernelsRegion(Around);
+  } else {
+    R.Root.Code = {Construct.Body};
+    // A pointer in a clause by itself is a variable like any other.
+    for (const auto &[V, Use] : usesOf(U, Construct.Body).Variables)
+      if (Use.mayChange() && objectType(V)->isPointerType() &&
+          !flowOf(U, Construct.Body, V).Exposed && !Around.isDevicePointer(V) &&
+          Around.visibleClause(V, /*Whole=*/true))
+        Around.OnDevice.insert(V);
+  }
+  VariableSet Exported;
+  forEachStep(R.Root, [&](HostStep &Step) {
+    if (Step.What == HostStep::Kind::Declaration)
+      Exported.insert_range(Step.Created);
+    if (Step.What == HostStep::Kind::Launch)
+      planLaunch(Around, Step, Exported);
+  });
+  findImplicitData(Around, R);
+  for (const ImplicitData &Data : R.Implicit)
+    Touched.insert(Data.Var);
+  if (Construct.isKernels())
+    findHostScalars(Around, R);
+  findHostPrivates(Around, R);
+  return R;
+}
+
+} // namespace
+
+std::unique_ptr<Kernel> planKernel(const Surroundings &Around,
+                                   ArrayRef<const Stmt *> Code,
+                                   const VariableSet &Exported,
+                                   bool AssumeDisjoint) {
+  auto K = std::make_unique<Kernel>();
+  K->Function = Around.Function;
+  K->Region = Around.Region;
+  K->Code = Code;
+  K->Used = usesOf(Around.U, Code);
+  for (const VarDecl *V : Exported)
+    if (K->Used.declares(V))
+      K->Exported.insert(V);
+  Planner P(Around, *K, AssumeDisjoint);
+  readInnerDirectives(P);
+  findLoops(P);
+  mapLoops(P);
+  chooseShape(P);
+  findPrivates(P);
+  findGridScalars(P);
+  placePrivates(P);
+  planReductions(P);
+  planTeamCode(P);
+  fitWorkersToWarps(P);
+  chooseCounters(P);
+  if (Around.Region)
+    chooseParameters(P);
+  return K;
+}
+
+Plan planRegions(const Unit &U) {
+  Plan Result;
+  RegionPlanner Regions(U);
+  for (const Directive &D : U.Directives.All)
+    if (D.isCompute())
+      Result.Regions.push_back(Regions.plan(D));
+  return Result;
+}
+
+std::unique_ptr<Kernel> planRoutine(const Unit &U, const FunctionDecl *F) {
+  Liveness Live(U, F);
+  return planKernel({U, Live, F}, F->getBody(), {}, /*AssumeDisjoint=*/false);
+}
+
+} // namespace acc2cuda

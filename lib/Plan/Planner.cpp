@@ -1,0 +1,250 @@
+#include "Planner.h"
+
+#include "acc2cuda/Analysis/DeviceVariables.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+bool isNamedBy(const VarRef &Ref, const VarDecl *V) {
+  return variableOf(Ref.Base) == V;
+}
+
+const DataItem *itemFor(const Directive &D, const VarDecl *V, bool Whole) {
+  for (const DataItem &Item : D.Data) {
+    if (Item.Clause == DataClause::UseDevice ||
+        Item.Clause == DataClause::Cache)
+      continue;
+    bool Target = objectType(V)->isPointerType() && !Item.Ref.Bounds.empty();
+    if (Whole ? isNamedBy(Item.Ref, V) && !Target
+              : Item.Ref.Root && Item.Ref.Root->getCanonicalDecl() == V)
+      return &Item;
+  }
+  return nullptr;
+}
+
+const Private *findPrivate(ArrayRef<Private> Privates, const VarDecl *V) {
+  const Private *Found = llvm::find_if(
+      Privates, [V](const Private &Copy) { return Copy.Var == V; });
+  return Found == Privates.end() ? nullptr : Found;
+}
+
+Binding bindingAt(Home At) {
+  bool Own = At.Where == Storage::Thread || At.Owner == Team::Thread;
+  return {Own ? Binding::Kind::Local : Binding::Kind::Memory};
+}
+
+} // namespace
+
+const DataItem *Surroundings::visibleClause(const VarDecl *V,
+                                            bool Whole) const {
+  for (const Directive *D = Region; D; D = D->Parent)
+    if (const DataItem *Item = itemFor(*D, V, Whole))
+      return Item;
+  for (const Stmt *S = Region ? Region->Node : nullptr; S;
+       S = Live.parentOf(S)) {
+    const auto *Block = dyn_cast_or_null<CompoundStmt>(Live.parentOf(S));
+    if (!Block)
+      continue;
+    for (const Stmt *Earlier : Block->body()) {
+      if (Earlier == S)
+        break;
+      const Directive *D =
+          isa<DeclStmt>(Earlier) ? U.Directives.at(Earlier) : nullptr;
+      if (const DataItem *Item = D ? itemFor(*D, V, Whole) : nullptr)
+        return Item;
+    }
+  }
+  return nullptr;
+}
+
+bool Surroundings::isDevicePointer(const VarDecl *V) const {
+  const DataItem *Item = visibleClause(V, /*Whole=*/false);
+  if (!Item)
+    Item = U.Directives.declareOf(V);
+  return Item && Item->Clause == DataClause::DevicePtr;
+}
+
+const VarRef *Surroundings::privateClause(const VarDecl *V) const {
+  if (!Region)
+    return nullptr;
+  for (const VarRef &Ref : Region->FirstPrivate)
+    if (isNamedBy(Ref, V))
+      return &Ref;
+  if (!Region->isLoop())
+    for (const VarRef &Ref : Region->Private)
+      if (isNamedBy(Ref, V))
+        return &Ref;
+  return nullptr;
+}
+
+Sharing Surroundings::sharingOf(const VarDecl *V) const {
+  if (!Region)
+    return V->hasLocalStorage() && !V->getType()->isReferenceType()
+               ? Sharing::FirstPrivate
+               : Sharing::Mapped;
+  if (const VarRef *Ref = privateClause(V))
+    return llvm::any_of(Region->FirstPrivate,
+                        [Ref](const VarRef &Other) { return &Other == Ref; })
+               ? Sharing::FirstPrivate
+               : Sharing::Private;
+  if (isDevicePointer(V))
+    return Sharing::FirstPrivate;
+  if (providesVariable(U, V))
+    return Sharing::Provided;
+  QualType T = objectType(V);
+  if (T->isPointerType())
+    return OnDevice.contains(V) ? Sharing::Mapped : Sharing::Pointer;
+  if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+      Class && Class->isLambda())
+    return Sharing::FirstPrivate;
+  return !isScalar(V) || inKernels() || visibleClause(V, /*Whole=*/true)
+             ? Sharing::Mapped
+             : Sharing::FirstPrivate;
+}
+
+bool Planner::isMapped(const VarDecl *V) const {
+  if (!isOutside(V))
+    return V->getType()->isReferenceType() || V->isStaticLocal();
+  Sharing How = sharingOf(V);
+  return How == Sharing::Mapped || How == Sharing::Provided ||
+         ReducedForHost.contains(V);
+}
+
+bool Planner::isLiveAfter(const Stmt *S, const VarDecl *V) const {
+  if (isMapped(V))
+    return Live.isLiveAfter(S, V);
+  const Stmt *Within = Region ? Region->Body : Function->getBody();
+  // A pointer to the variable may be read anywhere in the kernel.
+  return usesOf(U, K.Code, S).of(V).Escapes || Live.isLiveAfter(S, V, Within);
+}
+
+std::optional<VariableUse> Planner::freeUse(ArrayRef<const Stmt *> Code,
+                                            const VarDecl *V) const {
+  SmallVector<const Stmt *, 8> Skip, All(Code);
+  for (const Stmt *Root : Code)
+    walk(Root, [&](const Stmt *S) {
+      const Loop *L = K.loopAt(S);
+      if (!L || !privatizes(*L, V))
+        return true;
+      Skip.push_back(S);
+      if (L->Form)
+        All.append(L->Form->inputs());
+      return false;
+    });
+  Uses Free = usesOf(U, All, Skip);
+  if (!Free.mentions(V))
+    return std::nullopt;
+  return Free.of(V);
+}
+
+bool Planner::hostKnows(const Stmt *E) const {
+  if (const auto *Value = dyn_cast<Expr>(E); Value && constantOf(U, Value))
+    return !llvm::any_of(usesOf(U, E).Variables, [&](const auto &Use) {
+      return !isOutside(Use.first);
+    });
+  Uses Here = usesOf(U, E);
+  if (!Region || Here.This || Here.Calls || Here.ReadsMemory ||
+      Here.WritesMemory)
+    return false;
+  return llvm::all_of(Here.Variables, [&](const auto &Entry) {
+    const VarDecl *V = Entry.first;
+    if (!isOutside(V) || !isScalar(V) || K.Used.of(V).mayChange() ||
+        Entry.second.mayChange() || OnDevice.contains(V))
+      return false;
+    Sharing How = sharingOf(V);
+    if (How == Sharing::Provided)
+      return objectType(V).isConstQualified();
+    return How == Sharing::Mapped ? inKernels() : How != Sharing::Private;
+  });
+}
+
+Team Planner::teamInside(const Loop *L) const {
+  unsigned Threads = 0;
+  for (; L; L = L->Parent)
+    Threads |= L->Over.Threads;
+  if (Threads & ThreadsX)
+    return Team::Thread;
+  return Threads ? Team::Warp : K.Top;
+}
+
+Binding Planner::bindingInside(const Loop *L, const VarDecl *V) const {
+  auto IsOnVariable = [V](const Reduction &R) { return R.Var == V && !R.Part; };
+  for (; L; L = L->Parent) {
+    if (const Private *Copy = findPrivate(L->Privates, V))
+      return bindingAt(Copy->At);
+    if ((L->isPartitioned() && L->Form->controls(V)) ||
+        llvm::is_contained(L->WriteBacks, V))
+      return {};
+    if (llvm::any_of(L->Reductions, IsOnVariable) ||
+        llvm::any_of(L->GridReductions, [&](size_t Position) {
+          return IsOnVariable(K.Reductions[Position]);
+        }))
+      return {Binding::Kind::Partial};
+  }
+  if (const Private *Copy = findPrivate(K.Privates, V))
+    return bindingAt(Copy->At);
+  if (const auto *Found = K.Homes.find(V); Found != K.Homes.end())
+    return bindingAt(Found->second);
+  if (llvm::any_of(K.Reductions, [&](const Reduction &R) {
+        return IsOnVariable(R) && !R.OriginalUsed;
+      }))
+    return {Binding::Kind::Partial};
+  bool Constant = inKernels() && isScalar(V) && isOutside(V) &&
+                  !OnDevice.contains(V) && !K.Used.of(V).mayChange();
+  return {isMapped(V) && !Constant ? Binding::Kind::Memory
+                                   : Binding::Kind::Local,
+          isOutside(V)};
+}
+
+ArrayRef<VarRef> privateClauses(const Loop &L) {
+  return L.Annotation ? ArrayRef(L.Annotation->Private) : ArrayRef<VarRef>();
+}
+
+ArrayRef<ReductionItem> reductionClauses(const Loop &L) {
+  return L.Annotation ? ArrayRef(L.Annotation->Reductions)
+                      : ArrayRef<ReductionItem>();
+}
+
+bool privatizes(const Loop &L, const VarDecl *V) {
+  if (findPrivate(L.Privates, V) ||
+      llvm::any_of(privateClauses(L),
+                   [V](const VarRef &Ref) { return isNamedBy(Ref, V); }))
+    return true;
+  if (!L.Form || !L.Form->controls(V) || !L.isPartitioned())
+    return false;
+  // With no start in the header, the value from outside is needed.
+  auto TakesValue = [V](const Induction &I) { return I.Var == V && !I.Start; };
+  return L.Form->Range || !(TakesValue(L.Form->Index) ||
+                            llvm::any_of(L.Form->Companions, TakesValue));
+}
+
+const Directive *parallelRoutineOf(const Unit &U, const Stmt *Call) {
+  const auto *Callable = dyn_cast<CallExpr>(Call);
+  const FunctionDecl *Callee = Callable ? Callable->getDirectCallee() : nullptr;
+  const Directive *Routine = Callee ? U.Directives.routineOf(Callee) : nullptr;
+  return Routine && (Routine->Gang || Routine->Worker || Routine->Vector)
+             ? Routine
+             : nullptr;
+}
+
+bool isScalar(const VarDecl *V) { return objectType(V)->isScalarType(); }
+
+std::optional<int64_t> bytesOf(const Unit &U, QualType T,
+                               const Bound *Section) {
+  std::optional<int64_t> Count = 1;
+  if (Section && !Section->Single)
+    Count = constantOf(U, Section->Length);
+  if (!Count || T->isIncompleteType() || !T->isConstantSizeType())
+    return std::nullopt;
+  return *Count * U.Context.getTypeSizeInChars(T).getQuantity();
+}
+
+Loop *Loop::tightChild() const {
+  return Children.size() == 1 && soleStatement(Body) == Children[0]->Node
+             ? Children[0]
+             : nullptr;
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,127 @@
+// What the passes that plan one kernel share. Each pass is one file; they are
+// declared here in the order in which they run.
+
+#ifndef ACC2CUDA_LIB_PLAN_PLANNER_H
+#define ACC2CUDA_LIB_PLAN_PLANNER_H
+
+#include "acc2cuda/Analysis/Liveness.h"
+#include "acc2cuda/Plan/Plan.h"
+
+namespace acc2cuda {
+
+using VariableSet = llvm::SmallPtrSet<const clang::VarDecl *, 8>;
+
+/// What a variable from outside a region is inside it (OpenACC 3.3, 2.6.2).
+enum class Sharing {
+  Private,
+  FirstPrivate,
+  /// One device copy for all gangs.
+  Mapped,
+  /// The gang's own copy of a pointer, aimed at the device copy of its target.
+  Pointer,
+  /// Defined in the device code itself.
+  Provided
+};
+
+/// The region or routine that kernels are planned for.
+struct Surroundings {
+  const Unit &U;
+  const Liveness &Live;
+  const clang::FunctionDecl *Function;
+  /// Null for a routine.
+  const Directive *Region = nullptr;
+  /// In `kernels`: the scalars that launches change for later code to read.
+  VariableSet OnDevice;
+
+  bool inKernels() const { return Region && Region->isKernels(); }
+  /// The item for \p V on the region, a data construct around it, or a
+  /// `declare` in the function. \p Whole leaves out clauses on its members and
+  /// targets.
+  const DataItem *visibleClause(const clang::VarDecl *V, bool Whole) const;
+  bool isDevicePointer(const clang::VarDecl *V) const;
+  /// The item for \p V in the region's own `private` or `firstprivate`.
+  const VarRef *privateClause(const clang::VarDecl *V) const;
+  Sharing sharingOf(const clang::VarDecl *V) const;
+};
+
+/// A variable as some place in a kernel sees it.
+struct Binding {
+  enum class Kind {
+    /// Each thread has it, with one value in a team's code.
+    Local,
+    /// The threads of a team, or all threads, reach the same object.
+    Memory,
+    /// Each thread's share of a reduction.
+    Partial
+  };
+  Kind What = Kind::Local;
+  /// It is from outside the kernel, and no clause has made a copy.
+  bool Outside = false;
+};
+
+struct Planner : Surroundings {
+  Planner(const Surroundings &Around, Kernel &K, bool AssumeDisjoint)
+      : Surroundings(Around), K(K), AssumeDisjoint(AssumeDisjoint) {}
+
+  Kernel &K;
+  /// Loops may count on a test for overlap before the launch.
+  bool AssumeDisjoint;
+  /// Scalars that would be firstprivate, were they not reduced.
+  VariableSet ReducedForHost;
+
+  bool isOutside(const clang::VarDecl *V) const {
+    return !K.Used.declares(V) || K.Exported.contains(V);
+  }
+  /// Whether there is one \p V for all gangs.
+  bool isMapped(const clang::VarDecl *V) const;
+  bool isLiveAfter(const clang::Stmt *S, const clang::VarDecl *V) const;
+  /// What \p Code does to \p V outside the loops that have their own copy.
+  std::optional<VariableUse> freeUse(llvm::ArrayRef<const clang::Stmt *> Code,
+                                     const clang::VarDecl *V) const;
+  /// Whether the host gets the value of \p E that the kernel would.
+  bool hostKnows(const clang::Stmt *E) const;
+  /// The team that runs the body of \p L; null stands for the outermost code.
+  Team teamInside(const Loop *L) const;
+  Binding bindingInside(const Loop *L, const clang::VarDecl *V) const;
+};
+
+/// The `private` and `reduction` clauses that belong to the loop.
+llvm::ArrayRef<VarRef> privateClauses(const Loop &L);
+llvm::ArrayRef<ReductionItem> reductionClauses(const Loop &L);
+/// Whether \p L has its own \p V, by a clause, its header, or our decision.
+bool privatizes(const Loop &L, const clang::VarDecl *V);
+
+/// Finds the loops, and which of them may run in parallel.
+void findLoops(Planner &P);
+/// Spreads those over the grid and the block.
+void mapLoops(Planner &P);
+/// Fixes the size of the block and of the grid.
+void chooseShape(Planner &P);
+/// Gives loops their own copies of variables.
+void findPrivates(Planner &P);
+void findGridScalars(Planner &P);
+/// Decides where each copy lives.
+void placePrivates(Planner &P);
+void planReductions(Planner &P);
+/// Places the guards, broadcasts and barriers.
+void planTeamCode(Planner &P);
+void chooseCounters(Planner &P);
+void chooseParameters(Planner &P);
+/// Makes a worker one warp if its lanes have to meet.
+void fitWorkersToWarps(Planner &P);
+
+std::unique_ptr<Kernel> planKernel(const Surroundings &Around,
+                                   llvm::ArrayRef<const clang::Stmt *> Code,
+                                   const VariableSet &Exported,
+                                   bool AssumeDisjoint);
+
+/// Splits a `kernels` region into what the host runs and what it launches, and
+/// fills Around.OnDevice. The launches are not planned yet.
+HostStep splitKernelsRegion(Surroundings &Around);
+
+/// Adds the data that \p R maps without a clause, and checks `default(none)`.
+void findImplicitData(const Surroundings &Around, Region &R);
+
+} // namespace acc2cuda
+
+#endif

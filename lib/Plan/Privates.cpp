@@ -1,0 +1,285 @@
+// Which variables get a copy for each gang, worker or thread, and where that
+// copy lives (OpenACC 3.3, 2.5.13, 2.5.14 and 2.9.10).
+//
+// What is private to a gang is shared by its threads. As long as only the
+// gang's own code assigns it, each thread can keep it in a register. It moves
+// to shared memory when a parallel loop writes it or its address is taken.
+
+#include "Planner.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// Above this, a team keeps one copy rather than one for each thread.
+constexpr int64_t MostReplicatedBytes = 128;
+/// Above this, a thread's data would cost too much local memory.
+constexpr int64_t MostLocalBytes = 16 * 1024;
+/// Of a block's 48 KiB, the rest is left to reductions and routines.
+constexpr int64_t SharedBudget = 32 * 1024;
+constexpr int64_t RoutineSharedBudget = 14 * 1024;
+
+void addPrivate(std::vector<Private> &List, const Private &Copy) {
+  if (llvm::none_of(
+          List, [&](const Private &Other) { return Other.Var == Copy.Var; }))
+    List.push_back(Copy);
+}
+
+std::optional<Private> readClause(const Planner &P, const VarRef &Ref) {
+  const VarDecl *V = variableOf(Ref.Base);
+  if (!V) {
+    P.U.error(Ref.Whole->getExprLoc(),
+              "only a whole variable or a section of one can be private; copy "
+              "the member to a local variable first");
+    return std::nullopt;
+  }
+  Private Copy{V};
+  if (!objectType(V)->isPointerType() || Ref.Bounds.empty())
+    return Copy;
+  Copy.Section = &Ref.Bounds.front();
+  if (Ref.Bounds.size() > 1 && Ref.Bounds[1].Indexed->isPointerType()) {
+    P.U.error(Ref.Whole->getExprLoc(),
+              "a private section cannot follow pointers to its rows");
+    return std::nullopt;
+  }
+  return Copy;
+}
+
+/// Nothing between two parallel loops can use a copy, so the inner one gets it.
+Loop &ownerOfPrivates(Loop &L) {
+  Loop *Inner = L.tightChild();
+  bool Sinks = Inner && (Inner->Joined || Inner->CollapsedBy ||
+                         (L.isPartitioned() && Inner->isPartitioned()));
+  return Sinks ? ownerOfPrivates(*Inner) : L;
+}
+
+void privatizeScalars(Planner &P, Loop &L) {
+  Loop &Owner = ownerOfPrivates(L);
+  for (const auto &[V, Role] : L.Scalars) {
+    auto Inner = Owner.Scalars.find(V);
+    bool SameInside = Inner != Owner.Scalars.end() && Inner->second == Role;
+    Loop &Holder = SameInside && Owner.isPartitioned() ? Owner : L;
+    if (!P.freeUse(L.Body, V))
+      continue;
+    if (Role == ScalarRole::Private || Role == ScalarRole::Last)
+      addPrivate(Holder.Privates, {V});
+    else if (Role == ScalarRole::WriteBack && L.Over.Threads & ThreadsX)
+      L.WriteBacks.push_back(V);
+    else if (Role == ScalarRole::WriteBack && P.isMapped(V))
+      addPrivate(L.Privates, {V});
+  }
+}
+
+class Placer {
+public:
+  explicit Placer(Planner &P)
+      : P(P), SharedLeft(P.Region ? SharedBudget : RoutineSharedBudget) {}
+  Home place(const VarDecl *V, const Bound *Section, const Loop *Inside,
+             ArrayRef<const Stmt *> Scope);
+
+private:
+  bool needsOneCopy(const VarDecl *V, const Bound *Section,
+                    ArrayRef<const Stmt *> Scope) const;
+  void checkScratch(const VarDecl *V, const Bound *Section) const;
+
+  Planner &P;
+  int64_t SharedLeft;
+};
+
+/// Whether the first thread evaluates \p E alone although its value is needed.
+bool isEvaluatedOnce(const Planner &P, const Stmt *E) {
+  const Stmt *Parent = P.Live.parentOf(E);
+  if (!isa<Expr>(E) || isa_and_nonnull<Expr, CompoundStmt>(Parent))
+    return false;
+  Uses Here = usesOf(P.U, E);
+  return Here.WritesMemory ||
+         llvm::count_if(Here.Variables, [](const auto &Entry) {
+           return Entry.second.mayChange();
+         }) > 1;
+}
+
+bool Placer::needsOneCopy(const VarDecl *V, const Bound *Section,
+                          ArrayRef<const Stmt *> Scope) const {
+  std::optional<VariableUse> Anywhere = P.freeUse(Scope, V);
+  if (const CXXRecordDecl *Class = objectType(V)->getAsCXXRecordDecl())
+    if (!Class->hasTrivialDestructor() ||
+        (V->hasInit() && !P.isOutside(V) &&
+         usesOf(P.U, V->getInit()).WritesMemory))
+      return true;
+  if (Section || !Anywhere || !Anywhere->mayChange())
+    return Section;
+  if (bytesOf(P.U, objectType(V)).value_or(INT64_MAX) > MostReplicatedBytes)
+    return true;
+  bool Needed = false;
+  SmallVector<const Stmt *, 8> Handled;
+  for (const Stmt *Root : Scope)
+    walk(Root, [&](const Stmt *S) {
+      const Loop *L = P.K.loopAt(S);
+      if (L && privatizes(*L, V)) {
+        Handled.push_back(S);
+        return false;
+      }
+      if (!L || !L->Over.Threads) {
+        Needed |= isEvaluatedOnce(P, S) && usesOf(P.U, S).of(V).Written;
+        return true;
+      }
+      Handled.push_back(S);
+      std::optional<VariableUse> Use = P.freeUse(L->Body, V);
+      auto Role = L->Scalars.find(V);
+      bool OwnCopies =
+          Role != L->Scalars.end() && (Role->second == ScalarRole::Reduced ||
+                                       Role->second == ScalarRole::PerThread);
+      Needed |= Use && Use->mayChange() && !OwnCopies;
+      return false;
+    });
+  return Needed || usesOf(P.U, Scope, Handled).of(V).Escapes;
+}
+
+void Placer::checkScratch(const VarDecl *V, const Bound *Section) const {
+  SmallVector<const Stmt *, 2> Sizes;
+  if (Section && Section->Length)
+    Sizes.push_back(Section->Length);
+  if (!P.isOutside(V))
+    for (const ArrayType *Array = P.U.Context.getAsArrayType(V->getType());
+         Array; Array = P.U.Context.getAsArrayType(Array->getElementType()))
+      if (const auto *Variable = dyn_cast<VariableArrayType>(Array))
+        Sizes.push_back(Variable->getSizeExpr());
+  SourceLocation Where =
+      Sizes.empty() ? V->getLocation() : Sizes[0]->getBeginLoc();
+  if (!P.Region)
+    P.U.error(Where, "in a routine, the private '" + V->getName() +
+                         "' must have a small constant size; let the caller "
+                         "pass the memory");
+  else if (!(Section && P.privateClause(V)) &&
+           !llvm::all_of(Sizes, [&](const Stmt *E) { return P.hostKnows(E); }))
+    P.U.error(Where, "the size of the private '" + V->getName() +
+                         "' must be known before the region starts");
+}
+
+Home Placer::place(const VarDecl *V, const Bound *Section, const Loop *Inside,
+                   ArrayRef<const Stmt *> Scope) {
+  QualType T = Section ? objectType(V)->getPointeeType() : objectType(V);
+  std::optional<int64_t> Bytes = bytesOf(P.U, T, Section);
+  Team Owner = P.teamInside(Inside);
+  if (Owner != Team::Thread && Bytes && !needsOneCopy(V, Section, Scope))
+    Owner = Team::Thread;
+  if (Owner == Team::Thread && Bytes && (*Bytes <= MostLocalBytes || !P.Region))
+    return {};
+  int64_t Copies = Owner == Team::Block ? 1 : P.K.MostWorkers;
+  if (Owner != Team::Thread && Bytes && *Bytes * Copies <= SharedLeft) {
+    SharedLeft -= *Bytes * Copies;
+    return {Storage::Shared, Owner};
+  }
+  checkScratch(V, Section);
+  return {Storage::Scratch, Owner};
+}
+
+const Loop *loopAround(const Planner &P, const Stmt *S) {
+  for (S = P.Live.parentOf(S); S; S = P.Live.parentOf(S))
+    if (const Loop *L = P.K.loopAt(S))
+      return L;
+  return nullptr;
+}
+
+void placeDeclarations(Planner &P, Placer &Homes) {
+  for (const Stmt *Root : P.K.Code)
+    walk(Root, [&](const Stmt *S) {
+      const auto *Declaration = dyn_cast<DeclStmt>(S);
+      if (!Declaration)
+        return !isa<LambdaExpr>(S);
+      const Loop *Inside = loopAround(P, S);
+      const Stmt *Scope = P.Live.parentOf(S);
+      bool InHeader = !isa<CompoundStmt, SwitchCase, LabelStmt>(Scope);
+      if (InHeader && Inside && Inside->For == Scope)
+        return false;
+      for (const Decl *D : Declaration->decls()) {
+        const auto *V = dyn_cast<VarDecl>(D);
+        if (!V || P.isOutside(V) || P.isMapped(V))
+          continue;
+        Home At = Homes.place(V, nullptr, Inside, Scope);
+        if (At.Where != Storage::Thread)
+          P.K.Homes[V] = At;
+      }
+      return true;
+    });
+}
+
+} // namespace
+
+void findPrivates(Planner &P) {
+  Kernel &K = P.K;
+  for (Loop &L : llvm::reverse(K.Loops)) {
+    for (const VarRef &Ref : privateClauses(L)) {
+      std::optional<Private> Copy = readClause(P, Ref);
+      Loop &Owner = ownerOfPrivates(L);
+      bool IsIndex = false;
+      for (const Loop *Each = &Owner; Copy && Each != L.Parent;
+           Each = Each->Parent)
+        IsIndex |= Each->isPartitioned() && Each->Form->controls(Copy->Var);
+      if (Copy && !IsIndex &&
+          P.freeUse(Owner.isPartitioned() ? Owner.Body : Owner.For, Copy->Var))
+        addPrivate(Owner.Privates, *Copy);
+      if (Copy && &Owner != &L && !IsIndex && P.freeUse(L.Body, Copy->Var))
+        addPrivate(L.Privates, *Copy);
+    }
+    if (L.isPartitioned())
+      privatizeScalars(P, L);
+    // The index of a `loop` is private even when the loop runs in order.
+    else if (L.directive() && L.Form && L.Form->Index.Start &&
+             !L.Form->Index.DeclaredInHeader && P.isMapped(L.Form->Index.Var) &&
+             !P.Live.isLiveAfter(L.Node, L.Form->Index.Var,
+                                 P.Region ? P.Region->Body
+                                          : P.Function->getBody()))
+      addPrivate(L.Privates, {L.Form->Index.Var});
+  }
+}
+
+void placePrivates(Planner &P) {
+  Kernel &K = P.K;
+  Placer Homes(P);
+  for (const auto &[V, Anywhere] : K.Used.Variables) {
+    std::optional<VariableUse> Use =
+        P.isOutside(V) ? P.freeUse(K.Code, V) : std::nullopt;
+    if (!Use || llvm::any_of(K.Reductions, [V](const Reduction &R) {
+          return R.Var == V && !R.OncePerGang;
+        }))
+      continue;
+    const VarRef *Ref = P.privateClause(V);
+    std::optional<Private> Copy = Ref ? readClause(P, *Ref) : Private{V};
+    bool Reduced = llvm::any_of(K.Reductions,
+                                [V](const Reduction &R) { return R.Var == V; });
+    bool Exposed = !isScalar(V) || (Copy && Copy->Section);
+    for (const Stmt *S : K.Code) {
+      Flow Next = flowOf(P.U, S, V);
+      Exposed |= Next.Exposed;
+      if (Next.Assigned && !jumpOutOf(S))
+        break;
+    }
+    bool PerThread = llvm::any_of(K.Loops, [V](const Loop &L) {
+      auto Role = L.Scalars.find(V);
+      return L.isPartitioned() && Role != L.Scalars.end() &&
+             Role->second == ScalarRole::PerThread;
+    });
+    bool Temporary = P.inKernels() && isScalar(V) && !P.OnDevice.contains(V) &&
+                     !P.isLiveAfter(K.Code.back(), V);
+    if (!Copy || (P.isMapped(V) && !Reduced && !Temporary && !PerThread))
+      continue;
+    Copy->First = !Reduced && P.sharingOf(V) != Sharing::Private &&
+                  (Exposed || !P.Region || !Use->Written);
+    bool Changed = Use->mayChange() ||
+                   (Copy->Section && (Use->WrittenThrough || Use->Copied));
+    if (Copy->First && !Changed)
+      continue;
+    Copy->At = Homes.place(V, Copy->Section, nullptr, K.Code);
+    if (P.Region || Copy->At.Where != Storage::Thread)
+      K.Privates.push_back(*Copy);
+  }
+  for (Loop &L : K.Loops)
+    for (Private &Copy : L.Privates)
+      Copy.At = Homes.place(Copy.Var, Copy.Section, &L,
+                            L.isPartitioned() ? L.Body : L.For);
+  placeDeclarations(P, Homes);
+}
+
+} // namespace acc2cuda
