@@ -25,6 +25,7 @@
 
 #include <acc2cuda/device/atomics.cuh>
 #include <acc2cuda/device/loops.cuh>
+#include <acc2cuda/device/objects.cuh>
 #include <acc2cuda/device/operators.cuh>
 #include <acc2cuda/device/reductions.cuh>
 #include <acc2cuda/device/teams.cuh>
