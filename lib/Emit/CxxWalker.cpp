@@ -55,7 +55,7 @@ private:
 
 bool CxxWalker::isInLiftedClass() const {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Device.Here->Function);
-  return Device.Here->Is == Place::Kind::Lifted && Method &&
+  return Device.Here->Is == TextPlace::Kind::Lifted && Method &&
          outermostFunction(Method) && !Method->getParent()->isLambda();
 }
 

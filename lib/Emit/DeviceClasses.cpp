@@ -180,7 +180,8 @@ void DeviceUnit::needInitializer(const FieldDecl *Field) {
 
 void DeviceUnit::assertLayout(const RecordDecl *Record) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  if (Record->isAnonymousStructOrUnion() || (Class && Class->isEmpty()))
+  if ((!Record->hasNameForLinkage() && Record->getParent()->isRecord()) ||
+      Record->isAnonymousStructOrUnion() || (Class && Class->isEmpty()))
     return;
   bool IsRoot = chunkOf(patternOf(Record)).Root == Record;
   Chunk Elsewhere{U.Context.getTranslationUnitDecl()};

@@ -37,7 +37,8 @@ const Decl *patternOf(const Decl *D) {
     if (const auto *Template = dyn_cast<TemplateDecl>(Member))
       Member = Template->getTemplatedDecl();
     if (Member && Member->getLocation() == D->getLocation() &&
-        Member->getKind() == D->getKind())
+        (Member->getKind() == D->getKind() ||
+         isa<UnresolvedUsingValueDecl, UnresolvedUsingTypenameDecl>(Member)))
       return Member;
   }
   return D;
@@ -179,7 +180,7 @@ void DeviceUnit::need(const NamedDecl *D) {
       isa<NamespaceDecl, BuiltinTemplateDecl, FieldDecl>(D))
     return;
   if (staysInPlace(D)) {
-    if (Here->Is == Place::Kind::Kernel)
+    if (Here->Is == TextPlace::Kind::Kernel)
       NamedInConstruct.insert(D);
     return;
   }
@@ -268,9 +269,10 @@ std::string DeviceUnit::symbol(const VarDecl *V) {
 }
 
 /// CUDA has no static members in device memory.
-static bool needsTwinOutsideClass(const VarDecl *V) {
-  return V->isStaticDataMember() && !V->getType()->isScalarType() &&
-         !V->isTemplated();
+static bool needsTwinOutsideClass(const Unit &U, const VarDecl *V) {
+  return V->isStaticDataMember() && !V->isTemplated() && !isStandard(V) &&
+         (!V->getType()->isScalarType() || !providesVariable(U, V) ||
+          V->getAnyInitializer() != V->getFirstDecl()->getInit());
 }
 
 std::optional<std::string> DeviceUnit::replacementFor(const VarDecl *V) {
@@ -279,7 +281,7 @@ std::optional<std::string> DeviceUnit::replacementFor(const VarDecl *V) {
     return "(*" + symbol(V) + ")";
   if (Item && !V->getDeclContext()->getRedeclContext()->isTranslationUnit())
     return symbol(V);
-  if (needsTwinOutsideClass(V))
+  if (needsTwinOutsideClass(U, V))
     return localName(V);
   return std::nullopt;
 }
@@ -389,7 +391,7 @@ void DeviceUnit::defineConstant(const VarDecl *V) {
 void DeviceUnit::needVariable(const VarDecl *V) {
   const DataItem *Item = U.Directives.declareOf(V);
   const auto *Pattern = cast<VarDecl>(patternOf(V));
-  bool KeepsText = !Item && !needsTwinOutsideClass(V) &&
+  bool KeepsText = !Item && !needsTwinOutsideClass(U, V) &&
                    (V->isStaticDataMember() || Pattern->isTemplated() ||
                     isa<VarTemplateSpecializationDecl>(V)) &&
                    (V->isTemplated() || providesVariable(U, V));

@@ -38,7 +38,7 @@ bool DeviceUnit::staysInPlace(const Decl *D) const {
     D = Tag;
   if (isInCompute(D))
     return !LiftedFromConstruct.contains(D);
-  if (Here->Is == Place::Kind::Kernel)
+  if (Here->Is == TextPlace::Kind::Kernel)
     return false;
   // Inside a routine, a closure or a lifted class's member function.
   for (const DeclContext *Outer = D->getLexicalDeclContext(); Outer;
@@ -51,7 +51,7 @@ bool DeviceUnit::staysInPlace(const Decl *D) const {
 }
 
 bool DeviceUnit::isKernelInput(const VarDecl *V) const {
-  return Here->Is == Place::Kind::Kernel && !providesVariable(U, V) &&
+  return Here->Is == TextPlace::Kind::Kernel && !providesVariable(U, V) &&
          (!isInCompute(V) || V->isLocalExternDecl());
 }
 
@@ -169,7 +169,7 @@ FunctionScope &DeviceUnit::scopeOf(const FunctionDecl *Function) {
 }
 
 FunctionScope *DeviceUnit::currentScope() {
-  return IsCxx && Here->Is != Place::Kind::Declaration && Here->Function
+  return IsCxx && Here->Is != TextPlace::Kind::Declaration && Here->Function
              ? &scopeOf(Here->Function)
              : nullptr;
 }

@@ -24,7 +24,7 @@ unsigned vlaRank(const ASTContext &Context, QualType Type) {
 }
 
 void DeviceUnit::reportType(QualType Type) {
-  if (Here->Is == Place::Kind::Kernel && !IsInText) {
+  if (Here->Is == TextPlace::Kind::Kernel && !IsInText) {
     RefusedType = Type;
     return;
   }
@@ -47,7 +47,7 @@ void DeviceUnit::reportType(QualType Type) {
 /// Whether a typedef or a template parameter is better than what it stands for.
 bool DeviceUnit::keepsName(const Type *Sugar) {
   if (const auto *Substituted = dyn_cast<SubstTemplateTypeParmType>(Sugar)) {
-    if (Here->Is == Place::Kind::Declaration)
+    if (Here->Is == TextPlace::Kind::Declaration)
       return Here->Function && Substituted->getAssociatedDecl() ==
                                    Here->Function->getPrimaryTemplate();
     FunctionScope *Scope = currentScope();

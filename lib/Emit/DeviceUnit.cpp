@@ -23,7 +23,7 @@ DeviceUnit::Inside::Inside(DeviceUnit &Device, const Chunk &Target,
   Own.Function = outermostFunction(Target.Root);
   const auto *Closure = dyn_cast<CXXRecordDecl>(Target.Root);
   if (Own.Function || (Closure && Closure->isLambda()))
-    Own.Is = Place::Kind::Lifted;
+    Own.Is = TextPlace::Kind::Lifted;
   if (Function)
     Own.Function = Function;
   Own.Start = Target.Tokens ? Target.Tokens->First : Target.Order;
@@ -52,7 +52,7 @@ void DeviceUnit::include(StringRef Header) {
 }
 
 void DeviceUnit::beginKernel(const FunctionDecl *Function) {
-  KernelPlace = {Place::Kind::Kernel, Function};
+  KernelPlace = {TextPlace::Kind::Kernel, Function};
   Here = &KernelPlace;
   LastVisited = Function->getLocation();
   if (IsCxx)
@@ -85,7 +85,7 @@ void DeviceUnit::endKernel(StringRef Head, StringRef Body) {
 
 std::string DeviceUnit::text(ArrayRef<const Stmt *> Code, TokenEdits Changes) {
   if (const auto *E = dyn_cast<Expr>(Code.front()); E && E->isImplicitCXXThis())
-    return Here->Is == Place::Kind::Declaration ? "this" : "self";
+    return Here->Is == TextPlace::Kind::Declaration ? "this" : "self";
   auto First = tokensOf(Log, Code.front()), Last = tokensOf(Log, Code.back());
   if (!First || !Last) {
     const auto *E = dyn_cast<Expr>(Code.front());
@@ -97,7 +97,7 @@ std::string DeviceUnit::text(ArrayRef<const Stmt *> Code, TokenEdits Changes) {
   }
   llvm::SaveAndRestore Walking(IsInText, true);
   TokenRange Range = {First->First, Last->Last};
-  if (Here->Is == Place::Kind::Kernel)
+  if (Here->Is == TextPlace::Kind::Kernel)
     KernelRanges.push_back(Range);
   auto Walker = DeviceWalker::create(*this, Changes, Editing::All);
   for (const Stmt *S : Code)

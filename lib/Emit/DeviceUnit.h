@@ -66,7 +66,7 @@ struct CallChain {
 };
 
 /// Where the text that is being made will stand.
-struct Place {
+struct TextPlace {
   enum class Kind {
     /// In the same surroundings as in the source.
     Declaration,
@@ -143,7 +143,7 @@ public:
   const bool IsCxx;
   CudaNames Names;
   CudaText Text;
-  Place *Here;
+  TextPlace *Here;
   clang::SourceLocation LastVisited;
 
 private:
@@ -160,8 +160,8 @@ private:
            const clang::FunctionDecl *Function = nullptr);
 
   private:
-    Place Own;
-    llvm::SaveAndRestore<Place *> Previous;
+    TextPlace Own;
+    llvm::SaveAndRestore<TextPlace *> Previous;
   };
 
   // DeviceUnit.cpp
@@ -224,7 +224,7 @@ private:
   bool isInCompute(const clang::Decl *D) const;
 
   DeviceSource::RoutineEditor EditRoutine;
-  Place FilePlace, KernelPlace;
+  TextPlace FilePlace, KernelPlace;
   std::vector<Kernel> Kernels;
   std::set<std::pair<clang::FileID, unsigned>> FaultyLines;
   /// The type of a kernel's variable that the device lacks. The code that uses

@@ -244,6 +244,7 @@ bool DeviceWalker::rewriteType(TypeLoc Type) {
           Typedef.getDecl()->getName().starts_with("_")));
   else if (auto Using = Type.getAs<UsingTypeLoc>())
     Rewrites = isStandard(Using.getDecl()) ||
+               (isLifted() && Using.getDecl()->getDeclContext()->isRecord()) ||
                isInSystemHeader(Using.getDecl()->getTargetDecl());
   if (!Rewrites || Type.getType()->isDependentType())
     return false;

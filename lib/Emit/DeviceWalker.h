@@ -53,7 +53,9 @@ protected:
   std::string capture(const clang::Expr *E);
   void walkUnwritten(const clang::Stmt *S);
   bool isReplaced(clang::SourceRange Range) const;
-  bool isLifted() const { return Device.Here->Is != Place::Kind::Declaration; }
+  bool isLifted() const {
+    return Device.Here->Is != TextPlace::Kind::Declaration;
+  }
 
   /// Takes care of a name, with its qualifier, that means \p D.
   void reference(const clang::NamedDecl *D, clang::SourceRange Written);
