@@ -38,8 +38,9 @@ std::string LaunchWriter::trips(const Loop &L) const {
   for (const Loop *Each : Nest) {
     if (!Each->HostEstimates)
       return "ACC2CUDA_UNKNOWN_TRIPS";
-    Factors.push_back(Each->Form->ConstantTrips ? concat(*Each->Form->ConstantTrips, "LL")
-                                                : hostSpeller(U).trips(*Each->Form));
+    Factors.push_back(Each->Form->ConstantTrips
+                          ? concat(*Each->Form->ConstantTrips, "LL")
+                          : hostSpeller(U).trips(*Each->Form));
   }
   return llvm::join(Factors, " * ");
 }
@@ -51,19 +52,22 @@ std::string LaunchWriter::geometry(const Kernel &K) const {
     for (const Loop &L : K.Loops)
       if (L.Over.Threads)
         Trips[llvm::countr_zero(L.Over.Threads)] = trips(L);
-    Text = concat("acc2cuda_fit_block(", HostRegion, ", ", K.FittedThreads, ", ",
-                  llvm::join(Trips, ", "), ");\n");
+    Text = concat("acc2cuda_fit_block(", HostRegion, ", ", K.FittedThreads,
+                  ", ", llvm::join(Trips, ", "), ");\n");
   } else if (K.Top != Team::Thread) {
     Text = concat("acc2cuda_block(", HostRegion);
     for (const Size &Axis : K.Block)
-      Text += ", " + (Axis.Value ? hostText(U, Axis.Value) : std::to_string(Axis.Constant));
+      Text += ", " + (Axis.Value ? hostText(U, Axis.Value)
+                                 : std::to_string(Axis.Constant));
     Text += ");\n";
   }
   for (auto [Axis, Count] : llvm::enumerate(K.Gangs))
     if (Count)
-      Text += concat("acc2cuda_gangs(", HostRegion, ", ", Axis, ", ", hostText(U, Count), ");\n");
+      Text += concat("acc2cuda_gangs(", HostRegion, ", ", Axis, ", ",
+                     hostText(U, Count), ");\n");
   if (K.CallsGangRoutine && !K.Gangs[0])
-    Text += concat("acc2cuda_cover(", HostRegion, ", 0, ACC2CUDA_UNKNOWN_TRIPS, 0);\n");
+    Text += concat("acc2cuda_cover(", HostRegion,
+                   ", 0, ACC2CUDA_UNKNOWN_TRIPS, 0);\n");
   for (const Loop &L : K.Loops) {
     if (!L.Over.Grid || K.Gangs[*L.Over.Grid])
       continue;
@@ -71,7 +75,8 @@ std::string LaunchWriter::geometry(const Kernel &K) const {
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       if (L.Over.Threads >> Axis & 1)
         Threads.push_back(concat("ACC2CUDA_THREADS_", "XYZ"[Axis]));
-    Text += concat("acc2cuda_cover(", HostRegion, ", ", *L.Over.Grid, ", ", trips(L), ", ",
+    Text += concat("acc2cuda_cover(", HostRegion, ", ", *L.Over.Grid, ", ",
+                   trips(L), ", ",
                    Threads.empty() ? "0" : llvm::join(Threads, " | "), ");\n");
   }
   return Text;
@@ -85,18 +90,22 @@ std::string LaunchWriter::launch(const Kernel &K) const {
 }
 
 std::string LaunchWriter::noOverlap(const OverlapTest &Test) const {
-  std::string First = hostPrimary(U, Test.Pair.First), Second = hostPrimary(U, Test.Pair.Second);
+  std::string First = hostPrimary(U, Test.Pair.First),
+              Second = hostPrimary(U, Test.Pair.Second);
   if (!Test.First || !Test.Second)
-    return concat("acc2cuda_separate(", HostRegion, ", ", First, ", ", Second, ")");
+    return concat("acc2cuda_separate(", HostRegion, ", ", First, ", ", Second,
+                  ")");
   std::string Text = "(";
   for (const Extent *Touched : {&*Test.First, &*Test.Second})
     for (const Symbolic &Count : Touched->Positive)
-      if (std::string Empty = hostValue(U, Count) + " <= 0 || "; !StringRef(Text).contains(Empty))
+      if (std::string Empty = hostValue(U, Count) + " <= 0 || ";
+          !StringRef(Text).contains(Empty))
         Text += Empty;
-  return concat(Text, "ACC2CUDA_DISJOINT(", First, ", ", hostValue(U, Test.First->First), ", ",
-                hostValue(U, Test.First->Last), ", ", Second, ", ",
-                hostValue(U, Test.Second->First), ", ", hostValue(U, Test.Second->Last),
-                ") || acc2cuda_separate(", HostRegion, ", ", First, ", ", Second, "))");
+  return concat(
+      Text, "ACC2CUDA_DISJOINT(", First, ", ", hostValue(U, Test.First->First),
+      ", ", hostValue(U, Test.First->Last), ", ", Second, ", ",
+      hostValue(U, Test.Second->First), ", ", hostValue(U, Test.Second->Last),
+      ") || acc2cuda_separate(", HostRegion, ", ", First, ", ", Second, "))");
 }
 
 /// Gives host variables a device copy until their scope ends.
@@ -105,9 +114,12 @@ std::string LaunchWriter::create(ArrayRef<const VarDecl *> Variables) const {
   for (const VarDecl *V : Variables) {
     std::string Name = V->getNameAsString(), Own = "acc2cuda_region_of_" + Name;
     Text += concat(beginRegion(U, *R.Construct, Own),
-                   R.Construct->Async ? concat("acc2cuda_async(", Own, ", acc2cuda_queue);\n") : "",
-                   "acc2cuda_object(", Own, ", ACC2CUDA_CREATE, ", quoted(Name), ", &", Name,
-                   ", sizeof ", Name, ");\nacc2cuda_enter(", Own, ");\n");
+                   R.Construct->Async
+                       ? concat("acc2cuda_async(", Own, ", acc2cuda_queue);\n")
+                       : "",
+                   "acc2cuda_object(", Own, ", ACC2CUDA_CREATE, ", quoted(Name),
+                   ", &", Name, ", sizeof ", Name, ");\nacc2cuda_enter(", Own,
+                   ");\n");
   }
   return Text;
 }
@@ -118,15 +130,19 @@ std::string LaunchWriter::control(const HostStep &Step) const {
     for (const VarDecl *V : Step.Loaded)
       Loads += concat("ACC2CUDA_LOAD(", HostRegion, ", ", V->getName(), "); ");
     std::string Value = Condition ? hostText(U, Condition) : "";
-    return Loads.empty() ? Value : concat("__extension__({ ", Loads, Value, "; })");
+    return Loads.empty() ? Value
+                         : concat("__extension__({ ", Loads, Value, "; })");
   };
-  auto Branch = [&](size_t Position) { return concat("{\n", write(Step.Steps[Position]), "}"); };
+  auto Branch = [&](size_t Position) {
+    return concat("{\n", write(Step.Steps[Position]), "}");
+  };
   std::string Text;
   const Stmt *S = Step.Code.front();
   if (const auto *For = dyn_cast<ForStmt>(S)) {
     std::string Init = For->getInit() ? hostText(U, For->getInit()) : "";
-    Text = concat("for (", StringRef(Init).rtrim("; "), "; ", Test(For->getCond()), "; ",
-                  For->getInc() ? hostText(U, For->getInc()) : "", ") ", Branch(0));
+    Text = concat(
+        "for (", StringRef(Init).rtrim("; "), "; ", Test(For->getCond()), "; ",
+        For->getInc() ? hostText(U, For->getInc()) : "", ") ", Branch(0));
   } else if (const auto *While = dyn_cast<WhileStmt>(S)) {
     Text = concat("while (", Test(While->getCond()), ") ", Branch(0));
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
@@ -138,7 +154,9 @@ std::string LaunchWriter::control(const HostStep &Step) const {
   std::string Hidden;
   for (const VarDecl *V : Step.Hidden)
     Hidden += hostPrivate(U, {V});
-  return Hidden.empty() ? Text + "\n" : concat("{\n", Hidden, create(Step.Created), Text, "\n}\n");
+  return Hidden.empty()
+             ? Text + "\n"
+             : concat("{\n", Hidden, create(Step.Created), Text, "\n}\n");
 }
 
 std::string LaunchWriter::write(const HostStep &Step) const {
@@ -148,10 +166,13 @@ std::string LaunchWriter::write(const HostStep &Step) const {
     if (!Step.Fallback)
       return launch(*Step.Main);
     SmallVector<std::string, 4> Tests;
+    for (const Symbolic &Value : Step.Main->MustBePositive)
+      Tests.push_back(hostValue(U, Value) + " > 0");
     for (const OverlapTest &Test : Step.Tests)
       Tests.push_back(noOverlap(Test));
-    return concat("if (", llvm::join(Tests, " &&\n    "), ") {\n", launch(*Step.Main),
-                  "} else {\n", launch(*Step.Fallback), "}\n");
+    return concat("if (", llvm::join(Tests, " &&\n    "), ") {\n",
+                  launch(*Step.Main), "} else {\n", launch(*Step.Fallback),
+                  "}\n");
   }
   case Kind::Statement:
     return StringRef(hostText(U, Step.Code.front())).rtrim("; ").str() + ";\n";
@@ -166,7 +187,8 @@ std::string LaunchWriter::write(const HostStep &Step) const {
     return Text + create(Step.Created);
   case Kind::Block:
     for (const HostStep &Inner : Step.Steps)
-      Text += Inner.What == Kind::Block ? concat("{\n", write(Inner), "}\n") : write(Inner);
+      Text += Inner.What == Kind::Block ? concat("{\n", write(Inner), "}\n")
+                                        : write(Inner);
     return Text;
   case Kind::Control:
     return control(Step);
@@ -176,24 +198,31 @@ std::string LaunchWriter::write(const HostStep &Step) const {
 
 } // namespace
 
-std::string offloadCode(const Unit &U, const Region &R, const WrittenKernels &Kernels) {
+std::string offloadCode(const Unit &U, const Region &R,
+                        const WrittenKernels &Kernels) {
   const Directive &D = *R.Construct;
   bool Creates = false;
-  forEachStep(R.Root, [&](const HostStep &Step) { Creates |= !Step.Created.empty(); });
+  forEachStep(R.Root,
+              [&](const HostStep &Step) { Creates |= !Step.Created.empty(); });
   std::string Text = queueCalls(U, D);
   if (Creates && D.Async)
     Text = concat("const long long acc2cuda_queue = ",
                   *D.Async ? hostText(U, *D.Async) : "ACC2CUDA_DEFAULT_QUEUE",
-                  ";\nacc2cuda_async(", HostRegion, ", acc2cuda_queue);\n", waitCalls(U, D));
-  Text += concat(dataCalls(U, D), implicitCalls(U, R), "acc2cuda_enter(", HostRegion, ");\n");
+                  ";\nacc2cuda_async(", HostRegion, ", acc2cuda_queue);\n",
+                  waitCalls(U, D));
+  Text += concat(dataCalls(U, D), implicitCalls(U, R), "acc2cuda_enter(",
+                 HostRegion, ");\n");
   std::string Stores;
   for (const Region::Borrowed &Scalar : R.Scalars) {
-    Text += concat("ACC2CUDA_LOAD(", HostRegion, ", ", Scalar.Var->getName(), ");\n");
+    Text += concat("ACC2CUDA_LOAD(", HostRegion, ", ", Scalar.Var->getName(),
+                   ");\n");
     if (Scalar.Changed)
-      Stores += concat("ACC2CUDA_STORE(", HostRegion, ", ", Scalar.Var->getName(), ");\n");
+      Stores += concat("ACC2CUDA_STORE(", HostRegion, ", ",
+                       Scalar.Var->getName(), ");\n");
   }
   std::string Steps = LaunchWriter(U, R, Kernels).write(R.Root);
-  return concat(Text, R.Scalars.empty() ? Steps : concat("{\n", Steps, "}\n"), Stores);
+  return concat(Text, R.Scalars.empty() ? Steps : concat("{\n", Steps, "}\n"),
+                Stores);
 }
 
 } // namespace acc2cuda

@@ -46,7 +46,8 @@ void KernelWriter::surroundBody(const Stmt *Body, const std::string &Start,
 
 void KernelWriter::visitChildren(const Stmt *S) {
   // A case could jump past what we declare in its block.
-  bool Labelled = llvm::any_of(childrenOf(S), llvm::IsaPred<SwitchCase, LabelStmt>);
+  bool Labelled =
+      llvm::any_of(childrenOf(S), llvm::IsaPred<SwitchCase, LabelStmt>);
   for (const Stmt *Child : childrenOf(S))
     visit(Child, isa<CompoundStmt>(S) && !Labelled);
 }
@@ -65,9 +66,11 @@ void KernelWriter::visit(const Stmt *S, bool InBlock) {
 }
 
 std::string KernelWriter::heading() const {
-  PresumedLoc Where = U.Context.getSourceManager().getPresumedLoc(K.Heading->Location);
-  std::string Text = comment(concat(llvm::sys::path::filename(Where.getFilename()), ":",
-                                    Where.getLine(), ": ", K.Heading->Text));
+  PresumedLoc Where =
+      U.Context.getSourceManager().getPresumedLoc(K.Heading->Location);
+  std::string Text =
+      comment(concat(llvm::sys::path::filename(Where.getFilename()), ":",
+                     Where.getLine(), ": ", K.Heading->Text));
   Text += comment(concat("Runs as ", describeMapping(K), "."));
   SmallVector<std::string, 4> Pairs;
   for (const AliasPair &Pair : K.Assumptions)
@@ -75,6 +78,8 @@ std::string KernelWriter::heading() const {
                                   spelledText(U, Pair.Second));
         !llvm::is_contained(Pairs, Next))
       Pairs.push_back(Next);
+  if (!K.MustBePositive.empty())
+    Pairs.push_back("the rows of an array");
   if (!Pairs.empty())
     Text += comment(concat("Launched only if these do not overlap: ",
                            llvm::join(Pairs, "; "), "."));
@@ -84,7 +89,8 @@ std::string KernelWriter::heading() const {
 WrittenKernel KernelWriter::writeKernel() {
   Source.beginKernel(K.Function);
   if (K.UsesThis) {
-    const auto *Method = cast<CXXMethodDecl>(K.Function->getNonClosureAncestor());
+    const auto *Method =
+        cast<CXXMethodDecl>(K.Function->getNonClosureAncestor());
     addParameter("self", Source.declare(Method->getThisType(), "self"),
                  concat("acc2cuda_arg_address(", HostRegion,
                         ", \"this\", this, ACC2CUDA_DEREFERENCED);"));
@@ -100,8 +106,10 @@ WrittenKernel KernelWriter::writeKernel() {
   }
 
   std::vector<const Stmt *> Code = K.Code;
-  const Loop *Top = Code.size() == 1 ? K.loopAt(soleStatement(Code[0])) : nullptr;
-  const auto *Block = Code.size() == 1 ? dyn_cast<CompoundStmt>(Code[0]) : nullptr;
+  const Loop *Top =
+      Code.size() == 1 ? K.loopAt(soleStatement(Code[0])) : nullptr;
+  const auto *Block =
+      Code.size() == 1 ? dyn_cast<CompoundStmt>(Code[0]) : nullptr;
   if (Top && Top->Annotation == K.Heading && !K.Steps.contains(Top->Node)) {
     // Its directive stands above the kernel.
     Code = {Top->For};
@@ -109,12 +117,14 @@ WrittenKernel KernelWriter::writeKernel() {
   } else {
     auto Hides = [&](const VarDecl *V) {
       return llvm::any_of(K.Used.Variables, [&](const auto &Use) {
-        return !K.Used.declares(Use.first) && Use.first->getDeclName() == V->getDeclName();
+        return !K.Used.declares(Use.first) &&
+               Use.first->getDeclName() == V->getDeclName();
       });
     };
     for (const Stmt *S : Code)
       visit(S, /*InBlock=*/true);
-    if (Block && !K.Steps.contains(Block) && llvm::none_of(K.Used.Declared, Hides)) {
+    if (Block && !K.Steps.contains(Block) &&
+        llvm::none_of(K.Used.Declared, Hides)) {
       Changes.replace(SourceRange(Block->getLBracLoc()), "");
       Changes.replace(SourceRange(Block->getRBracLoc()), "");
     }
@@ -128,26 +138,30 @@ WrittenKernel KernelWriter::writeKernel() {
     Known &= !Axis.Value;
   }
   std::string Here = Source.mark(K.Location);
-  Source.endKernel(concat(Here, heading(), "extern \"C\" __global__ void __launch_bounds__(",
+  Source.endKernel(concat(Here, heading(),
+                          "extern \"C\" __global__ void __launch_bounds__(",
                           Known ? Threads : 1024, ")\n", K.Name, "(",
                           llvm::join(Parameters, ", "), ")"),
-                   concat(Here, Prologue, Prologue.empty() ? "" : "\n", Body, "\n",
-                          Epilogue.empty() ? "" : "\n" + Here, Epilogue));
+                   concat(Here, Prologue, Prologue.empty() ? "" : "\n", Body,
+                          "\n", Epilogue.empty() ? "" : "\n" + Here, Epilogue));
   return std::move(Result);
 }
 
 Edits KernelWriter::editRoutine() {
   std::string Start;
   for (const Private &Copy : K.Privates) {
-    Initials[Copy.Var] = uniqueName(name(Copy.Var) + "_initial", Copy.Var->getLocation());
-    Start += concat("const auto ", Initials[Copy.Var], " = ", name(Copy.Var), ";\n");
+    Initials[Copy.Var] =
+        uniqueName(name(Copy.Var) + "_initial", Copy.Var->getLocation());
+    Start +=
+        concat("const auto ", Initials[Copy.Var], " = ", name(Copy.Var), ";\n");
   }
   if (!Start.empty())
     Start += "{\n";
   for (const Private &Copy : K.Privates)
     Start += declarePrivate(Copy);
   if (isa<CompoundStmt>(K.Code.front()))
-    surroundBody(K.Code.front(), Start, Start.empty() ? "" : "}\n", /*Clashes=*/false);
+    surroundBody(K.Code.front(), Start, Start.empty() ? "" : "}\n",
+                 /*Clashes=*/false);
   return std::move(Changes);
 }
 

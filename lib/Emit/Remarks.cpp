@@ -14,9 +14,10 @@ namespace {
 
 StringRef clauseName(DataClause Clause) {
   static constexpr const char *Names[] = {
-      "copy",   "copyin",    "copyout",         "create", "present",     "no_create",
-      "delete", "attach",    "detach",          "deviceptr", "device_resident", "link",
-      "update self", "update device", "use_device", "cache"};
+      "copy",        "copyin",        "copyout",         "create",
+      "present",     "no_create",     "delete",          "attach",
+      "detach",      "deviceptr",     "device_resident", "link",
+      "update self", "update device", "use_device",      "cache"};
   return Names[static_cast<int>(Clause)];
 }
 
@@ -27,12 +28,14 @@ std::string spelled(const Unit &U, const Symbolic &Value, bool Nested = false) {
   if (Value.What == Kind::Value)
     return spelledText(U, Value.Value);
   if (Value.What == Kind::Min || Value.What == Kind::Max)
-    return concat(Value.What == Kind::Min ? "min(" : "max(", spelled(U, Value.Operands[0]), ",",
+    return concat(Value.What == Kind::Min ? "min(" : "max(",
+                  spelled(U, Value.Operands[0]), ",",
                   spelled(U, Value.Operands[1]), ")");
   bool Sum = Value.What == Kind::Add || Value.What == Kind::Subtract;
-  std::string Text = concat(spelled(U, Value.Operands[0], !Sum),
-                            "+-*/"[static_cast<int>(Value.What) - static_cast<int>(Kind::Add)],
-                            spelled(U, Value.Operands[1], Value.What != Kind::Add));
+  std::string Text =
+      concat(spelled(U, Value.Operands[0], !Sum),
+             "+-*/"[static_cast<int>(Value.What) - static_cast<int>(Kind::Add)],
+             spelled(U, Value.Operands[1], Value.What != Kind::Add));
   return Nested ? concat("(", Text, ")") : Text;
 }
 
@@ -49,7 +52,8 @@ std::string axesOf(Spread Over) {
 class Describer {
 public:
   Describer(const Unit &U, Translation &Result) : U(U), Result(Result) {}
-  void remark(const FunctionDecl *In, SourceLocation Where, const std::string &Text);
+  void remark(const FunctionDecl *In, SourceLocation Where,
+              const std::string &Text);
   void directive(const Directive &D);
   void region(const Region &R, const WrittenKernels &Kernels);
 
@@ -57,7 +61,8 @@ private:
   SourceLine lineOf(SourceLocation Where) const;
   std::string item(const DataItem &Item) const;
   std::string item(const ImplicitData &Data) const;
-  void inOrder(const FunctionDecl *In, const Stmt *For, const Dependence &Proof);
+  void inOrder(const FunctionDecl *In, const Stmt *For,
+               const Dependence &Proof);
   void kernel(const Kernel &K);
 
   const Unit &U;
@@ -66,24 +71,29 @@ private:
 
 SourceLine Describer::lineOf(SourceLocation Where) const {
   PresumedLoc Presumed = U.Context.getSourceManager().getPresumedLoc(Where);
-  return Presumed.isValid() ? SourceLine{Presumed.getFilename(), Presumed.getLine()}
-                            : SourceLine();
+  return Presumed.isValid()
+             ? SourceLine{Presumed.getFilename(), Presumed.getLine()}
+             : SourceLine();
 }
 
 std::string functionName(const Unit &U, const FunctionDecl *F) {
   std::string Name;
   llvm::raw_string_ostream Out(Name);
   if (F)
-    F->getNameForDiagnostic(Out, U.Context.getPrintingPolicy(), /*Qualified=*/true);
+    F->getNameForDiagnostic(Out, U.Context.getPrintingPolicy(),
+                            /*Qualified=*/true);
   return Name;
 }
 
-void Describer::remark(const FunctionDecl *In, SourceLocation Where, const std::string &Text) {
-  Result.Remarks.push_back({RemarkLine::Group::Accel, functionName(U, In), lineOf(Where), Text});
+void Describer::remark(const FunctionDecl *In, SourceLocation Where,
+                       const std::string &Text) {
+  Result.Remarks.push_back(
+      {RemarkLine::Group::Accel, functionName(U, In), lineOf(Where), Text});
 }
 
 std::string Describer::item(const DataItem &Item) const {
-  return concat(clauseName(Item.Clause), "(", spelledText(U, Item.Ref.Whole), ")");
+  return concat(clauseName(Item.Clause), "(", spelledText(U, Item.Ref.Whole),
+                ")");
 }
 
 std::string Describer::item(const ImplicitData &Data) const {
@@ -91,10 +101,12 @@ std::string Describer::item(const ImplicitData &Data) const {
   if (Data.Ref || Data.Member)
     Name = spelledText(U, Data.Ref ? Data.Ref->Whole : Data.Member);
   else if (Data.Inferred)
-    Name += concat("[", spelled(U, Data.Inferred->First), "..", spelled(U, Data.Inferred->Last), "]");
+    Name += concat("[", spelled(U, Data.Inferred->First), "..",
+                   spelled(U, Data.Inferred->Last), "]");
   else if (Data.Var)
-    for (const ArrayType *Array = U.Context.getAsArrayType(objectType(Data.Var)); Array;
-         Array = U.Context.getAsArrayType(Array->getElementType()))
+    for (const ArrayType *Array =
+             U.Context.getAsArrayType(objectType(Data.Var));
+         Array; Array = U.Context.getAsArrayType(Array->getElementType()))
       Name += "[:]";
   return concat(clauseName(Data.Clause), "(", Name, ")");
 }
@@ -110,27 +122,33 @@ void Describer::directive(const Directive &D) {
              concat(item(Item), " is left to the GPU's own cache"));
     else
       remark(D.Function, D.Location,
-             concat("Generating ", Prefix, item(Item), Allocates ? " [if not already present]" : ""));
+             concat("Generating ", Prefix, item(Item),
+                    Allocates ? " [if not already present]" : ""));
   }
 }
 
-void Describer::inOrder(const FunctionDecl *In, const Stmt *For, const Dependence &Proof) {
+void Describer::inOrder(const FunctionDecl *In, const Stmt *For,
+                        const Dependence &Proof) {
   if (!Proof.Reason.empty())
     remark(In, For->getBeginLoc(),
            concat("Loop runs in order: ", Proof.Reason,
-                  Proof.Advice.empty() ? "" : "\nTo run it in parallel, " + Proof.Advice));
+                  Proof.Advice.empty()
+                      ? ""
+                      : "\nTo run it in parallel, " + Proof.Advice));
 }
 
 void Describer::kernel(const Kernel &K) {
   std::string Text = concat("Generating NVIDIA GPU code: ", K.Name);
   auto Reduces = [&](const Reduction &R) {
-    Text += concat("\n    Generating ", R.Ref ? "" : "implicit ", "reduction(", spelling(R.Op), ":",
-                   R.Ref ? spelledText(U, R.Ref->Whole) : R.Var->getNameAsString(), ")");
+    Text += concat(
+        "\n    Generating ", R.Ref ? "" : "implicit ", "reduction(",
+        spelling(R.Op), ":",
+        R.Ref ? spelledText(U, R.Ref->Whole) : R.Var->getNameAsString(), ")");
   };
   for (const Loop &L : K.Loops) {
-    Text += concat("\n", lineOf(L.For->getBeginLoc()).Line, ", #pragma acc loop ",
-                   describeMapping(K, L),
-                   L.IsFolded      ? " /* collapsed */"
+    Text += concat("\n", lineOf(L.For->getBeginLoc()).Line,
+                   ", #pragma acc loop ", describeMapping(K, L),
+                   L.IsFolded     ? " /* collapsed */"
                    : L.Over.any() ? concat(" /* ", axesOf(L.Over), " */")
                                   : "");
     llvm::for_each(L.Reductions, Reduces);
@@ -142,11 +160,14 @@ void Describer::kernel(const Kernel &K) {
     if (L.Analyzed && !L.Independent)
       inOrder(K.Function, L.For, L.Proof);
     else if (L.Analyzed && (L.isPartitioned() || K.Region->isKernels()))
-      remark(K.Function, L.For->getBeginLoc(),
-             L.Proof.MustBeDisjoint.empty() || !L.isPartitioned()
-                 ? "Loop is parallelizable"
-                 : "Loop is parallelizable if its pointers do not overlap, which is "
-                   "tested at run time");
+      remark(
+          K.Function, L.For->getBeginLoc(),
+          (L.Proof.MustBeDisjoint.empty() && L.Proof.MustBePositive.empty()) ||
+                  !L.isPartitioned()
+              ? "Loop is parallelizable"
+              : "Loop is parallelizable if its accesses do not overlap, which "
+                "is "
+                "tested at run time");
 }
 
 void Describer::region(const Region &R, const WrittenKernels &Kernels) {
@@ -159,7 +180,9 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
     if (Implicit.Clause != DataClause::Attach)
       remark(D.Function, D.Location,
              concat("Generating implicit ", Data.back(),
-                    Implicit.Clause == DataClause::Present ? "" : " [if not already present]"));
+                    Implicit.Clause == DataClause::Present
+                        ? ""
+                        : " [if not already present]"));
   }
   forEachStep(R.Root, [&](const HostStep &Step) {
     if (Step.What == HostStep::Kind::Control)
@@ -168,9 +191,10 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
       kernel(*Step.Main);
     for (const Kernel *K : {Step.Main.get(), Step.Fallback.get()})
       if (const auto *Written = Kernels.find(K); Written != Kernels.end())
-        Result.Kernels.push_back({K->Name, functionName(U, K->Function), lineOf(K->Location),
-                                  lineOf(K->Code.back()->getEndLoc()).Line, K->Heading->Text,
-                                  describeMapping(*K), Written->second.ParameterNames, Data});
+        Result.Kernels.push_back(
+            {K->Name, functionName(U, K->Function), lineOf(K->Location),
+             lineOf(K->Code.back()->getEndLoc()).Line, K->Heading->Text,
+             describeMapping(*K), Written->second.ParameterNames, Data});
   });
 }
 
@@ -190,12 +214,15 @@ void describe(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
   // By function, in the order of their first lines, and by line within each.
   std::map<std::string, unsigned> FirstLine;
   for (const RemarkLine &Each : Result.Remarks) {
-    unsigned &Line = FirstLine.try_emplace(Each.Function, Each.Where.Line).first->second;
+    unsigned &Line =
+        FirstLine.try_emplace(Each.Function, Each.Where.Line).first->second;
     Line = std::min(Line, Each.Where.Line);
   }
   std::multimap<std::tuple<unsigned, std::string, unsigned>, RemarkLine> Sorted;
   for (const RemarkLine &Each : Result.Remarks)
-    Sorted.emplace(std::tuple(FirstLine[Each.Function], Each.Function, Each.Where.Line), Each);
+    Sorted.emplace(
+        std::tuple(FirstLine[Each.Function], Each.Function, Each.Where.Line),
+        Each);
   Result.Remarks.clear();
   llvm::append_range(Result.Remarks, llvm::make_second_range(Sorted));
 }

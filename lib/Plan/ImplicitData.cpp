@@ -28,7 +28,7 @@ bool isOnRegion(const Directive &Region, const VarDecl *V) {
 
 class ImplicitFinder {
 public:
-  ImplicitFinder(const Surroundings &Around, Region &R)
+  ImplicitFinder(const RegionContext &Around, Region &R)
       : Around(Around), U(Around.U), R(R), Body(R.Construct->Body),
         Whole(usesOf(U, Body)), Default(defaultOf(R.Construct)) {}
   void addKernel(const Kernel &K);
@@ -41,7 +41,7 @@ private:
   void addPointer(const VarDecl *V);
   bool hostKnows(const Expr *E) const;
 
-  const Surroundings &Around;
+  const RegionContext &Around;
   const Unit &U;
   Region &R;
   const Stmt *Body;
@@ -200,7 +200,7 @@ void ImplicitFinder::checkDefaultNone() const {
 
 } // namespace
 
-void findImplicitData(const Surroundings &Around, Region &R) {
+void findImplicitData(const RegionContext &Around, Region &R) {
   ImplicitFinder Finder(Around, R);
   forEachStep(R.Root, [&](const HostStep &Step) {
     Finder.Created.insert_range(Step.Created);

@@ -257,7 +257,12 @@ Dependence LoopFinder::prove(const Loop &L) const {
   }
   Own.erase(nullptr);
   const Stmt *Launch = K.Code.size() == 1 ? K.Code[0] : P.Region->Body;
-  Dependence Proof = findDependence(U, *L.Form, Launch, Own);
+  Dependence Proof =
+      findDependence(U, *L.Form, Launch, Own, [&](const Expr *E) {
+        return P.AssumeDisjoint && P.Region && P.hostKnows(E);
+      });
+  if (!Proof.MustBePositive.empty() && !(P.AssumeDisjoint && P.Region))
+    Proof.Independent = false;
   if (!llvm::all_of(Proof.MustBeDisjoint, [&](const AliasPair &Pair) {
         return P.AssumeDisjoint && hostCanTest(Pair.First) &&
                hostCanTest(Pair.Second);

@@ -416,8 +416,10 @@ void mapLoops(Planner &P) {
   for (const Loop &L : K.Loops) {
     if (L.Over.Threads && P.Region)
       K.Top = Team::Block;
-    if (L.isPartitioned() && L.Analyzed)
+    if (L.isPartitioned() && L.Analyzed) {
       llvm::append_range(K.Assumptions, L.Proof.MustBeDisjoint);
+      llvm::append_range(K.MustBePositive, L.Proof.MustBePositive);
+    }
   }
 }
 

@@ -64,10 +64,10 @@ public:
 
 private:
   void name(Kernel &K, StringRef Variant);
-  void planLaunch(const Surroundings &Around, HostStep &Step,
+  void planLaunch(const RegionContext &Around, HostStep &Step,
                   const VariableSet &Exported);
-  void findHostScalars(const Surroundings &Around, Region &R) const;
-  void findHostPrivates(const Surroundings &Around, Region &R) const;
+  void findHostScalars(const RegionContext &Around, Region &R) const;
+  void findHostPrivates(const RegionContext &Around, Region &R) const;
 
   const Unit &U;
   llvm::StringSet<> Names;
@@ -100,11 +100,11 @@ void RegionPlanner::name(Kernel &K, StringRef Variant) {
     K.Name = Stem + "_" + std::to_string(Count);
 }
 
-void RegionPlanner::planLaunch(const Surroundings &Around, HostStep &Step,
+void RegionPlanner::planLaunch(const RegionContext &Around, HostStep &Step,
                                const VariableSet &Exported) {
   Step.Main = planKernel(Around, Step.Code, Exported, /*AssumeDisjoint=*/true);
   name(*Step.Main, "");
-  if (Step.Main->Assumptions.empty())
+  if (Step.Main->Assumptions.empty() && Step.Main->MustBePositive.empty())
     return;
   Step.Fallback =
       planKernel(Around, Step.Code, Exported, /*AssumeDisjoint=*/false);
@@ -135,7 +135,7 @@ void RegionPlanner::planLaunch(const Surroundings &Around, HostStep &Step,
   }
 }
 
-void RegionPlanner::findHostScalars(const Surroundings &Around,
+void RegionPlanner::findHostScalars(const RegionContext &Around,
                                     Region &R) const {
   Uses Whole = usesOf(U, R.Construct->Body);
   SmallVector<const Stmt *, 8> Launched;
@@ -158,7 +158,7 @@ void RegionPlanner::findHostScalars(const Surroundings &Around,
   }
 }
 
-void RegionPlanner::findHostPrivates(const Surroundings &Around,
+void RegionPlanner::findHostPrivates(const RegionContext &Around,
                                      Region &R) const {
   const Directive &Construct = *R.Construct;
   Uses Whole = usesOf(U, Construct.Body);
@@ -187,7 +187,7 @@ Region RegionPlanner::plan(const Directive &Construct) {
   const Liveness &Live =
       Functions.try_emplace(Construct.Function, U, Construct.Function)
           .first->second;
-  Surroundings Around{U, Live, Construct.Function, &Construct};
+  RegionContext Around{U, Live, Construct.Function, &Construct};
   Region R{&Construct};
   if (const Stmt *Jump = jumpOutOf(Construct.Body)) {
     U.error(Jump->getBeginLoc(),
@@ -223,7 +223,7 @@ Region RegionPlanner::plan(const Directive &Construct) {
 
 } // namespace
 
-std::unique_ptr<Kernel> planKernel(const Surroundings &Around,
+std::unique_ptr<Kernel> planKernel(const RegionContext &Around,
                                    ArrayRef<const Stmt *> Code,
                                    const VariableSet &Exported,
                                    bool AssumeDisjoint) {

@@ -37,8 +37,8 @@ Binding bindingAt(Home At) {
 
 } // namespace
 
-const DataItem *Surroundings::visibleClause(const VarDecl *V,
-                                            bool Whole) const {
+const DataItem *RegionContext::visibleClause(const VarDecl *V,
+                                             bool Whole) const {
   for (const Directive *D = Region; D; D = D->Parent)
     if (const DataItem *Item = itemFor(*D, V, Whole))
       return Item;
@@ -59,14 +59,14 @@ const DataItem *Surroundings::visibleClause(const VarDecl *V,
   return nullptr;
 }
 
-bool Surroundings::isDevicePointer(const VarDecl *V) const {
+bool RegionContext::isDevicePointer(const VarDecl *V) const {
   const DataItem *Item = visibleClause(V, /*Whole=*/false);
   if (!Item)
     Item = U.Directives.declareOf(V);
   return Item && Item->Clause == DataClause::DevicePtr;
 }
 
-const VarRef *Surroundings::privateClause(const VarDecl *V) const {
+const VarRef *RegionContext::privateClause(const VarDecl *V) const {
   if (!Region)
     return nullptr;
   for (const VarRef &Ref : Region->FirstPrivate)
@@ -79,7 +79,7 @@ const VarRef *Surroundings::privateClause(const VarDecl *V) const {
   return nullptr;
 }
 
-Sharing Surroundings::sharingOf(const VarDecl *V) const {
+Sharing RegionContext::sharingOf(const VarDecl *V) const {
   if (!Region)
     return V->hasLocalStorage() && !V->getType()->isReferenceType()
                ? Sharing::FirstPrivate

@@ -24,7 +24,7 @@ enum class Sharing {
 };
 
 /// The region or routine that kernels are planned for.
-struct Surroundings {
+struct RegionContext {
   const Unit &U;
   const Liveness &Live;
   const clang::FunctionDecl *Function;
@@ -59,9 +59,9 @@ struct Binding {
   bool Outside = false;
 };
 
-struct Planner : Surroundings {
-  Planner(const Surroundings &Around, Kernel &K, bool AssumeDisjoint)
-      : Surroundings(Around), K(K), AssumeDisjoint(AssumeDisjoint) {}
+struct Planner : RegionContext {
+  Planner(const RegionContext &Around, Kernel &K, bool AssumeDisjoint)
+      : RegionContext(Around), K(K), AssumeDisjoint(AssumeDisjoint) {}
 
   Kernel &K;
   /// Loops may count on a test for overlap before the launch.
@@ -110,17 +110,17 @@ void chooseParameters(Planner &P);
 /// Makes a worker one warp if its lanes have to meet.
 void fitWorkersToWarps(Planner &P);
 
-std::unique_ptr<Kernel> planKernel(const Surroundings &Around,
+std::unique_ptr<Kernel> planKernel(const RegionContext &Around,
                                    llvm::ArrayRef<const clang::Stmt *> Code,
                                    const VariableSet &Exported,
                                    bool AssumeDisjoint);
 
 /// Splits a `kernels` region into what the host runs and what it launches, and
 /// fills Around.OnDevice. The launches are not planned yet.
-HostStep splitKernelsRegion(Surroundings &Around);
+HostStep splitKernelsRegion(RegionContext &Around);
 
 /// Adds the data that \p R maps without a clause, and checks `default(none)`.
-void findImplicitData(const Surroundings &Around, Region &R);
+void findImplicitData(const RegionContext &Around, Region &R);
 
 } // namespace acc2cuda
 

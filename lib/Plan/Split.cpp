@@ -19,7 +19,7 @@ constexpr int64_t FewestTripsToLaunch = 16;
 
 class Splitter {
 public:
-  explicit Splitter(Surroundings &Around) : Around(Around), U(Around.U) {}
+  explicit Splitter(RegionContext &Around) : Around(Around), U(Around.U) {}
   std::optional<HostStep> split(const Stmt *S);
   /// Returns whether Around.OnDevice grew.
   bool noteDeviceScalars(const HostStep &Root);
@@ -37,7 +37,7 @@ private:
   std::optional<HostStep> splitBlock(const CompoundStmt *Block);
   std::optional<HostStep> splitControl(const Stmt *Node, const Stmt *S);
 
-  Surroundings &Around;
+  RegionContext &Around;
   const Unit &U;
   std::map<const Stmt *, Verdict> Verdicts;
 };
@@ -257,7 +257,7 @@ bool Splitter::noteDeviceScalars(const HostStep &Root) {
 
 } // namespace
 
-HostStep splitKernelsRegion(Surroundings &Around) {
+HostStep splitKernelsRegion(RegionContext &Around) {
   Splitter Parts(Around);
   const Stmt *Body = Around.Region->Body;
   for (;;) {

@@ -268,6 +268,8 @@ struct Kernel {
 
   /// The kernel is right only if these are disjoint.
   std::vector<AliasPair> Assumptions;
+  /// And only if these are above zero.
+  std::vector<Symbolic> MustBePositive;
 
   const Loop *loopAt(const clang::Stmt *Node) const {
     return ByNode.lookup(Node);
