@@ -417,7 +417,7 @@ void DeviceUnit::needVariable(const VarDecl *V) {
   }
   // The source may get by with `extern` until the definition.
   if (Chunk *Defined = Prototypes.lookup(V->getCanonicalDecl());
-      Defined && !V->isStaticDataMember() && !outermostFunction(V))
+      Defined && !outermostFunction(V) && (!V->isStaticDataMember() || V->getType()->getBaseElementTypeUnsafe()->isBuiltinType()))
     Defined->Order = std::min(Defined->Order, User);
 }
 

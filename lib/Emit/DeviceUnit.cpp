@@ -102,6 +102,9 @@ std::string DeviceUnit::text(ArrayRef<const Stmt *> Code, TokenEdits Changes) {
   auto Walker = DeviceWalker::create(*this, Changes, Editing::All);
   for (const Stmt *S : Code)
     Walker->TraverseStmt(S);
+  // Under its implicit nodes, a template's constant looks like a plain number.
+  if (Code.size() == 1 && Range.First == Range.Last)
+    needArgument(Log.spelling(Range.First));
   return write(Range, Changes);
 }
 

@@ -166,6 +166,9 @@ Home Placer::place(const VarDecl *V, const Bound *Section, const Loop *Inside,
     Owner = Team::Thread;
   if (Owner == Team::Thread && Bytes && (*Bytes <= MostLocalBytes || !P.Region))
     return {};
+  // A routine has no scratch memory; its own text allocates such an array.
+  if (Owner == Team::Thread && !P.Region && !Section && !P.isOutside(V))
+    return {};
   int64_t Copies = Owner == Team::Block ? 1 : P.K.MostWorkers;
   if (Owner != Team::Thread && Bytes && *Bytes * Copies <= SharedLeft) {
     SharedLeft -= *Bytes * Copies;
