@@ -486,6 +486,8 @@ CudaFile CudaText::finish(StringRef Includes, StringRef Body) const {
   format::FormatStyle Style = format::getLLVMStyle();
   Style.ReflowComments = format::FormatStyle::RCS_Never;
   Style.BreakStringLiterals = false;
+  // Each line of a routine keeps a line of its own in the map.
+  Style.AllowShortFunctionsOnASingleLine = format::FormatStyle::SFS_Empty;
   Style.SkipMacroDefinitionBody = true;
   for (const MacroUse &Use : Uses)
     if (ArrayRef<Token> Body = Use.Macros.front().Definition->tokens();

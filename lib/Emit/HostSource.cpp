@@ -73,6 +73,19 @@ std::string hostText(const Unit &U, const Stmt *S, const Edits &Changes) {
   return Result;
 }
 
+std::string hostName(const VarDecl *V) {
+  // The text of a class template serves all of its instantiations.
+  if (!V->getASTContext().getLangOpts().CPlusPlus || !V->isFileVarDecl() ||
+      V->getTemplateInstantiationPattern())
+    return V->getNameAsString();
+  PrintingPolicy Policy = V->getASTContext().getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  std::string Name = "::";
+  llvm::raw_string_ostream Out(Name);
+  V->printQualifiedName(Out, Policy);
+  return Name;
+}
+
 std::string spelledText(const Unit &U, const Stmt *S) {
   auto Range = writtenTokens(U, S);
   if (!Range)
@@ -130,6 +143,13 @@ private:
 
 } // namespace
 
+/// Keeps added lines from counting as the user's next ones, where a debugger
+/// would stop in them.
+static void disown(std::string &Added) {
+  if (StringRef(Added).trim().contains('\n'))
+    Added.insert(0, "\n#line 1 \"<acc2cuda>\"\n");
+}
+
 HostRewriter::HostRewriter(const Unit &U, const Edits &Changes)
     : U(U), Log(U.Tokens), SM(U.Context.getSourceManager()) {
   TokenEdits All(U, Changes);
@@ -143,9 +163,18 @@ HostRewriter::HostRewriter(const Unit &U, const Edits &Changes)
         Directives.push_back(Index);
   }
   Changed = All.resolve({0, Log.size()});
+  for (TokenChange &Change : llvm::make_second_range(Changed)) {
+    disown(Change.Before);
+    disown(Change.After);
+    if (Change.Replacement)
+      disown(*Change.Replacement);
+  }
   for (unsigned Index : Directives) {
     TokenChange &Change = Changed[Index];
-    Change.Before.insert(0, comment("#pragma " + Log.pragma(Index)->Text));
+    std::string Comment = comment("#pragma " + Log.pragma(Index)->Text);
+    if ((Change.Before + Change.Replacement.value_or("")).starts_with('\n'))
+      Comment.pop_back();
+    Change.Before.insert(0, Comment);
     Change.Replacement = Change.Replacement.value_or("");
   }
 

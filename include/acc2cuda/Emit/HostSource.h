@@ -14,6 +14,9 @@ namespace acc2cuda {
 std::string hostText(const Unit &U, const clang::Stmt *S,
                      const Edits &Changes = {});
 
+/// A name for \p V that holds wherever its function could name it.
+std::string hostName(const clang::VarDecl *V);
+
 /// The same tokens as the user spelled them, for messages and comments.
 std::string spelledText(const Unit &U, const clang::Stmt *S);
 
