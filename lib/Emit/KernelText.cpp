@@ -14,7 +14,7 @@ namespace acc2cuda {
 
 KernelWriter::KernelWriter(const Unit &U, DeviceSource &Source, const Kernel &K)
     : U(U), Source(Source), K(K),
-      Device{U, false, [this](const Expr *E) { return text(E); },
+      Device{U, false, [&Source](const Expr *E) { return Source.text(E); },
              [&Source](QualType T) { return Source.declare(T); }} {}
 
 std::string KernelWriter::uniqueName(StringRef Wanted, SourceLocation Where) {
