@@ -74,8 +74,10 @@ def parse_kernel(listing: str) -> Kernel:
     opcodes: list[str] = []
     labels: dict[str, int] = {}
     loops: dict[str, range] = {}
-    # The slow paths of division and square root follow the kernel's own code.
-    for line in re.split(r"^\$\S*:", listing, flags=re.MULTILINE)[0].splitlines():
+    # The slow paths of shuffles, division and square root follow the kernel.
+    slow = [re.escape(name) for name in re.findall(r"BRA\.DIV.*`\((.+)\)", listing)]
+    end = re.compile("^(?:" + "|".join([r"\$\S*", *slow]) + "):", re.MULTILINE)
+    for line in end.split(listing)[0].splitlines():
         if label := re.match(r"(\.L_\w+):", line):
             labels[label[1]] = len(opcodes)
         elif found := re.match(r"\s*/\*\w+\*/\s+(?:@\S+\s+)?([\w.]+)", line):
