@@ -59,17 +59,23 @@ bool Facts::search(const Polynomial &Goal, unsigned &Budget) {
   if (!Rises && !search(-*Slope, Budget))
     return false;
 
-  std::vector<Polynomial> Candidates = Bounds[Top];
-  if (const auto &Range = (*Symbols)[Top].Range)
-    Candidates.push_back(Rises ? Polynomial::of(Top) - Range->first
-                               : -Polynomial::of(Top) + Range->second);
-  return llvm::any_of(Candidates, [&](const Polynomial &Bound) {
+  Polynomial Steepness = Rises ? *Slope : -*Slope;
+  auto Helps = [&](const Polynomial &Bound) {
     int64_t Scale = std::abs(slopeOf(Bound));
     // `Scale * Goal > -Scale` is enough for integers.
     return (slopeOf(Bound) > 0) == Rises &&
-           search(Goal * Scale - Bound * (Rises ? *Slope : -*Slope) + Scale - 1,
-                  Budget);
-  });
+           search(Goal * Scale - Bound * Steepness + (Scale - 1), Budget);
+  };
+  if (llvm::any_of(Bounds[Top], Helps))
+    return true;
+  const auto &Range = (*Symbols)[Top].Range;
+  if (!Range)
+    return false;
+  // The limits of `int` say nothing about small numbers.
+  int64_t Limit = Rises ? Range->first : Range->second;
+  return (std::abs(Limit) <= UINT16_MAX ||
+          Goal.largestCoefficient() > INT32_MAX / 2) &&
+         Helps((Polynomial::of(Top) - Limit) * (Rises ? 1 : -1));
 }
 
 bool Facts::proves(const Polynomial &P) {

@@ -10,6 +10,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 
 namespace acc2cuda {
 

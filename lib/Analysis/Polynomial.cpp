@@ -7,20 +7,22 @@
 
 namespace acc2cuda {
 
-void Polynomial::add(Monomial Factors, __int128 Coefficient) {
+void Polynomial::add(const Monomial &Factors, __int128 Coefficient) {
   constexpr int64_t Largest = int64_t(1) << 62;
   constexpr size_t MostTerms = 64, HighestDegree = 8;
-  llvm::sort(Factors, std::greater());
-  auto Term = Terms.try_emplace(std::move(Factors), 0).first;
-  Coefficient += Term->second;
-  bool TooLarge = Coefficient >= Largest || Coefficient <= -Largest ||
-                  Terms.size() > MostTerms ||
-                  Term->first.size() > HighestDegree;
-  Overflowed |= TooLarge;
-  if (Coefficient == 0 || TooLarge)
-    Terms.erase(Term);
-  else
-    Term->second = static_cast<int64_t>(Coefficient);
+  auto At = llvm::partition_point(
+      Terms, [&](const Term &Next) { return Next.first < Factors; });
+  bool Exists = At != Terms.end() && At->first == Factors;
+  Coefficient += Exists ? At->second : 0;
+  if (Coefficient >= Largest || Coefficient <= -Largest ||
+      Terms.size() > MostTerms || Factors.size() > HighestDegree)
+    Overflowed = true;
+  else if (Exists && Coefficient == 0)
+    Terms.erase(At);
+  else if (Exists)
+    At->second = static_cast<int64_t>(Coefficient);
+  else if (Coefficient != 0)
+    Terms.emplace(At, Factors, static_cast<int64_t>(Coefficient));
 }
 
 Polynomial Polynomial::of(Symbol S) {
@@ -29,22 +31,27 @@ Polynomial Polynomial::of(Symbol S) {
   return Result;
 }
 
-Polynomial Polynomial::operator+(const Polynomial &Other) const {
-  Polynomial Sum = *this;
-  Sum.Overflowed |= Other.Overflowed;
+Polynomial Polynomial::plus(const Polynomial &Other, int64_t Scale) const {
+  Polynomial Sum;
+  Sum.Terms.reserve(Terms.size() + Other.Terms.size());
+  Sum.Terms = Terms;
+  Sum.Overflowed = Overflowed || Other.Overflowed;
   for (const auto &[Factors, Coefficient] : Other.Terms)
-    Sum.add(Factors, Coefficient);
+    Sum.add(Factors, __int128(Coefficient) * Scale);
   return Sum;
 }
 
 Polynomial Polynomial::operator*(const Polynomial &Other) const {
+  if (std::optional<int64_t> Scale = Other.constant())
+    return *Scale == 1 ? *this : Polynomial().plus(*this, *Scale);
   Polynomial Product;
   Product.Overflowed = Overflowed || Other.Overflowed;
   for (const auto &[Left, A] : Terms)
     for (const auto &[Right, B] : Other.Terms) {
-      Monomial Factors = Left;
-      llvm::append_range(Factors, Right);
-      Product.add(std::move(Factors), __int128(A) * B);
+      Monomial Factors;
+      std::ranges::merge(Left, Right, std::back_inserter(Factors),
+                         std::greater());
+      Product.add(Factors, __int128(A) * B);
     }
   return Product;
 }
@@ -84,11 +91,12 @@ std::optional<Polynomial> Polynomial::coefficient(Symbol S) const {
   Polynomial Result;
   for (const auto &[Factors, Coefficient] : Terms) {
     Monomial Others = Factors;
-    size_t Power = std::erase(Others, S);
+    llvm::erase(Others, S);
+    size_t Power = Factors.size() - Others.size();
     if (Power > 1)
       return std::nullopt;
     if (Power == 1)
-      Result.add(std::move(Others), Coefficient);
+      Result.add(Others, Coefficient);
   }
   return Overflowed ? std::nullopt : std::optional(Result);
 }
@@ -97,10 +105,10 @@ Polynomial Polynomial::substitute(Symbol S, const Polynomial &Value) const {
   Polynomial Result;
   Result.Overflowed = Overflowed;
   for (const auto &[Factors, Coefficient] : Terms) {
-    Polynomial Term = Coefficient;
+    Polynomial Part = Coefficient;
     for (Symbol Factor : Factors)
-      Term = Term * (Factor == S ? Value : of(Factor));
-    Result = Result + Term;
+      Part = Part * (Factor == S ? Value : of(Factor));
+    Result = Result + Part;
   }
   return Result;
 }
@@ -113,7 +121,7 @@ Polynomial Polynomial::twin() const {
     for (Symbol &Factor : Twins)
       if (Factor >= Varying)
         Factor += Twin - Varying;
-    Result.add(std::move(Twins), Coefficient);
+    Result.add(Twins, Coefficient);
   }
   return Result;
 }
@@ -130,12 +138,13 @@ Polynomial Polynomial::quotient(const Polynomial &Divisor) const {
       Monomial Others;
       std::ranges::set_difference(Factors, Leading, std::back_inserter(Others),
                                   std::greater());
-      Polynomial Term;
-      Term.add(std::move(Others), Coefficient / Scale);
-      Quotient = Quotient + Term;
-      Rest = Rest - Term * Divisor;
+      Polynomial Part;
+      Part.add(Others, Coefficient / Scale);
+      Quotient = Quotient + Part;
+      Rest = Rest - Part * Divisor;
     }
-    Rest.Terms.erase(Factors);
+    if (!Rest.Terms.empty() && Rest.Terms.back().first == Factors)
+      Rest.Terms.pop_back();
   }
   return Quotient;
 }

@@ -3,9 +3,10 @@
 #ifndef ACC2CUDA_LIB_ANALYSIS_POLYNOMIAL_H
 #define ACC2CUDA_LIB_ANALYSIS_POLYNOMIAL_H
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <compare>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -32,10 +33,12 @@ public:
   Polynomial(int64_t Constant = 0) { add({}, Constant); }
   static Polynomial of(Symbol S);
 
-  Polynomial operator+(const Polynomial &Other) const;
+  Polynomial operator+(const Polynomial &Other) const { return plus(Other, 1); }
   Polynomial operator*(const Polynomial &Other) const;
-  Polynomial operator-() const { return *this * -1; }
-  Polynomial operator-(const Polynomial &Other) const { return *this + -Other; }
+  Polynomial operator-() const { return Polynomial().plus(*this, -1); }
+  Polynomial operator-(const Polynomial &Other) const {
+    return plus(Other, -1);
+  }
   auto operator<=>(const Polynomial &) const = default;
 
   /// A coefficient or the number of terms grew too large: nothing is known.
@@ -61,13 +64,16 @@ public:
   Polynomial tightened() const;
 
   /// Highest symbol first.
-  using Monomial = std::vector<Symbol>;
-  const std::map<Monomial, int64_t> &terms() const { return Terms; }
+  using Monomial = llvm::SmallVector<Symbol, 4>;
+  using Term = std::pair<Monomial, int64_t>;
+  /// From the constant upwards; none is zero.
+  const std::vector<Term> &terms() const { return Terms; }
 
 private:
-  void add(Monomial Factors, __int128 Coefficient);
+  void add(const Monomial &Factors, __int128 Coefficient);
+  Polynomial plus(const Polynomial &Other, int64_t Scale) const;
 
-  std::map<Monomial, int64_t> Terms;
+  std::vector<Term> Terms;
   bool Overflowed = false;
 };
 
