@@ -81,10 +81,16 @@ ACC2CUDA_HELPER void acc2cuda_free_private(char **memory) {
   __typeof__(&x[0]) acc2cuda_first_##x = (__typeof__(&x[0]))acc2cuda_copy_##x; \
   __typeof__(&x[0]) x = acc2cuda_first_##x - acc2cuda_start_##x
 
+#ifdef __cplusplus
+#define ACC2CUDA_UNQUALIFIED(x) __remove_cv(__typeof__(x))
+#else
+#define ACC2CUDA_UNQUALIFIED(x) __typeof_unqual__(x)
+#endif
+
 /* Hides `x` by its value on the device, if it is there. */
 #define ACC2CUDA_LOAD(region, x)                                               \
   acc2cuda_address acc2cuda_home_##x = &x;                                     \
-  __typeof_unqual__(x) x;                                                      \
+  ACC2CUDA_UNQUALIFIED(x) x;                                                   \
   acc2cuda_load(region, acc2cuda_home_##x, &x, sizeof x)
 #define ACC2CUDA_STORE(region, x)                                              \
   acc2cuda_store(region, acc2cuda_home_##x, &x, sizeof x)
