@@ -80,6 +80,10 @@ Expected<std::unique_ptr<CompilerInstance>> CompileJob::prepare(Pass Which) {
   else if (!Options.OpenMp)
     Words.emplace_back("-U_OPENMP");
 
+  // Clang gives a preprocessed file no folders, but host text includes ours.
+  if (Which == Pass::HostText)
+    llvm::append_values(Words, "-isystem", S.includeFolder());
+
   auto Compiler = createCompiler(Words);
   if (!Compiler)
     return Compiler;
@@ -88,7 +92,10 @@ Expected<std::unique_ptr<CompilerInstance>> CompileJob::prepare(Pass Which) {
   (*Compiler)->getLangOpts().OpenACC = Which == Pass::Translate;
   if (Text) {
     FrontendInputFile &Input = (*Compiler)->getFrontendOpts().Inputs.front();
-    Input = FrontendInputFile(Source, Input.getKind());
+    // Host text uses our macros, even if its source was already preprocessed.
+    const InputKind Kind = Input.getKind();
+    Input = FrontendInputFile(
+        Source, Which == Pass::HostText ? Kind.getLanguage() : Kind);
     provideFile(**Compiler, Source, *Text);
   }
   // A precompiled header was made without OpenACC. CMake names its text too.

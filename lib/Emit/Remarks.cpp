@@ -4,6 +4,7 @@
 
 #include "acc2cuda/Analysis/Reduction.h"
 #include "acc2cuda/Emit/HostSource.h"
+#include "acc2cuda/Plan/Advice.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -53,7 +54,8 @@ class Describer {
 public:
   Describer(const Unit &U, Translation &Result) : U(U), Result(Result) {}
   void remark(const FunctionDecl *In, SourceLocation Where,
-              const std::string &Text);
+              const std::string &Text,
+              RemarkLine::Group Kind = RemarkLine::Group::Accel);
   void directive(const Directive &D);
   void region(const Region &R, const WrittenKernels &Kernels);
 
@@ -86,9 +88,8 @@ std::string functionName(const Unit &U, const FunctionDecl *F) {
 }
 
 void Describer::remark(const FunctionDecl *In, SourceLocation Where,
-                       const std::string &Text) {
-  Result.Remarks.push_back(
-      {RemarkLine::Group::Accel, functionName(U, In), lineOf(Where), Text});
+                       const std::string &Text, RemarkLine::Group Kind) {
+  Result.Remarks.push_back({Kind, functionName(U, In), lineOf(Where), Text});
 }
 
 std::string Describer::item(const DataItem &Item) const {
@@ -211,6 +212,10 @@ void describe(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
   for (const Region &R : Decided.Regions)
     if (U.Options.Gpu)
       Words.region(R, Kernels);
+  if (U.Options.Gpu)
+    for (const Remark &Advice : adviseOn(U, Decided))
+      Words.remark(Advice.Function, Advice.Location, Advice.Text,
+                   RemarkLine::Group::Perf);
   // By function, in the order of their first lines, and by line within each.
   std::map<std::string, unsigned> FirstLine;
   for (const RemarkLine &Each : Result.Remarks) {
