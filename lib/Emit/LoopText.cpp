@@ -134,7 +134,7 @@ std::string KernelWriter::loopHeader(const Loop &L) {
   }
   for (const Loop *Inner : L.Folded) {
     Index += "_" + name(Inner->Form->Index.Var);
-    Own.Count = concat(Inner == L.Folded.front() && Form.ConstantTrips ? "(long long)" : "",
+    Own.Count = concat(Inner == L.Folded.front() && Form.ConstantTrips && !L.Narrow ? "(long long)" : "",
                        Own.Count, " * ", Counts[Inner].Count);
   }
   Own.Iteration = Source.freshName(Index + "_iter");

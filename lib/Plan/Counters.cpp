@@ -57,6 +57,33 @@ bool isNarrow(const Unit &U, const LoopForm &Form) {
          std::abs(Form.Index.ConstantStep.value_or(1)) > 1;
 }
 
+/// A block's stride could overflow an unsigned counter only if an `int` index
+/// took nearly all of its 2^32 values, which one that subscripts memory cannot.
+bool walksOneRow(const Unit &U, const Loop &L) {
+  const VarDecl *Index = L.Form->Index.Var;
+  bool Subscripts = false;
+  walk(L.Body, [&](const Stmt *S) {
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
+    Subscripts |= Element && variableOf(Element->getIdx()) == Index;
+    return !isa<IfStmt, SwitchStmt, AbstractConditionalOperator>(S);
+  });
+  return !L.Over.Grid && Subscripts && !jumpOutOf(L.Body) &&
+         U.Context.hasSameUnqualifiedType(objectType(Index), U.Context.IntTy);
+}
+
+bool isSmallNest(const Loop &L) {
+  std::optional<int64_t> Trips = L.Form->ConstantTrips;
+  for (const Loop *Inner : L.Folded) {
+    const LoopForm &Form = *Inner->Form;
+    QualType T = objectType(Form.Index.Var);
+    if (!Trips || *Trips > SmallBound || Form.ConstantTrips.value_or(INT64_MAX) > SmallBound ||
+        !Form.Companions.empty() || !T->isSpecificBuiltinType(BuiltinType::Int))
+      return false;
+    *Trips *= *Form.ConstantTrips;
+  }
+  return Trips <= SmallBound;
+}
+
 Counter counterFor(const Planner &P, const Loop &L) {
   const LoopForm &Form = *L.Form;
   const Loop *Top = &L;
@@ -84,7 +111,7 @@ Counter counterFor(const Planner &P, const Loop &L) {
        GridFollowsLoop);
   if (CannotOverflow && Test->getOpcode() != BO_NE && !L.HoistsInputs)
     return Counter::Limit;
-  return *Start == 0 && L.Narrow && P.U.Context.getIntWidth(T) == 32
+  return *Start == 0 && L.Narrow && isNarrow(P.U, Form) && P.U.Context.getIntWidth(T) == 32
              ? Counter::Index
              : Counter::Iteration;
 }
@@ -117,7 +144,7 @@ void chooseCounters(Planner &P) {
     auto IsShort = [&](const Induction &Variable) {
  QualType T = objectType(Variable.Var);
  return Form.Range || (T->isIntegerType() && P.U.Context.getIntWidth(T) <= 32); };
-L.Narrow = isNarrow(P.U, Form) && IsShort(Form.Index) && llvm::all_of(Form.Companions, IsShort) && !L.IsFolded && L.Folded.empty() && !L.Chunk;
+L.Narrow = (isNarrow(P.U, Form) || walksOneRow(P.U, L)) && IsShort(Form.Index) && llvm::all_of(Form.Companions, IsShort) && !L.IsFolded && !L.Chunk && (L.Folded.empty() || isSmallNest(L));
     L.Counting = counterFor(P, L);
   }
 }

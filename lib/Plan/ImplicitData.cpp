@@ -120,7 +120,7 @@ void ImplicitFinder::addKernel(const Kernel &K) {
                        ->isConst());
   for (const Parameter &Passed : K.Parameters) {
     const VarDecl *V = Passed.Var;
-    if (Passed.How == Passing::Value || Passed.How == Passing::Copy)
+    if (Passed.How == Passing::Value || Passed.How == Passing::Copy || Around.isDevicePointer(V))
       continue;
     if (Passed.How == Passing::Address && objectType(V)->isPointerType())
       addPointer(V);

@@ -104,6 +104,7 @@ bool LoopFinder::hasReductionClause(const Loop &L, const VarDecl *V) const {
       return Around == &L || orderOf(L) != LoopOrder::Auto ||
              L.CollapsedBy == Around->Annotation;
   }
+  if (P.Region && Lists(P.Region->Reductions) && orderOf(L) != LoopOrder::Auto) return true;
   SmallVector<const Stmt *, 4> Reducing;
   for (const Loop &Inner : K.Loops)
     if (Lists(reductionClauses(Inner)))
@@ -180,7 +181,9 @@ ScalarRole LoopFinder::roleOf(const Loop &L, const VarDecl *V,
                 !P.visibleClause(V, /*Whole=*/true) &&
                 !usesOf(U, P.Function->getBody(), L.Node).mentions(V)
           : !usesOf(U, K.Code, L.Node).mentions(V);
-  return OnlyHere ? ScalarRole::PerThread : ScalarRole::Shared;
+  if (OnlyHere) return ScalarRole::PerThread;
+  // It may be a temporary that is assigned on paths we cannot follow.
+  return Use.Escapes ? ScalarRole::Shared : ScalarRole::WriteBack;
 }
 
 void LoopFinder::classifyScalars(Loop &L) {
@@ -248,14 +251,14 @@ Dependence LoopFinder::prove(const Loop &L) const {
       return Refuse(Other.Var, ReadLater, "declare it in the loop's header");
 
   VariableSet Own;
+  auto AddOwn = [&](const VarRef &Ref) {
+    if (Ref.namesVariable() && llvm::none_of(Ref.Bounds, [](const Bound &B) { return B.Single; }))
+      Own.insert(Ref.Root->getCanonicalDecl());
+  };
   for (const Loop *Head = &L; Head;
        Head = Head->CollapsedBy ? Head->Parent : nullptr) {
-    for (const VarRef &Ref : privateClauses(*Head))
-      Own.insert(Ref.Root);
-    for (const ReductionItem &Item : reductionClauses(*Head))
-      Own.insert(Item.Ref.Root);
-  }
-  Own.erase(nullptr);
+    for (const VarRef &Ref : privateClauses(*Head)) AddOwn(Ref);
+    for (const ReductionItem &Item : reductionClauses(*Head)) AddOwn(Item.Ref); }
   const Stmt *Launch = K.Code.size() == 1 ? K.Code[0] : P.Region->Body;
   Dependence Proof =
       findDependence(U, *L.Form, Launch, Own, [&](const Expr *E) {

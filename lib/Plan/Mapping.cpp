@@ -83,6 +83,7 @@ private:
   Nest nearestIndependent(const Loop &L) const;
   unsigned levelsNamedInside(const Loop &L) const;
   bool isWorthLanes(const Loop &L) const;
+ bool holdsAtomic(const Loop &L) const;
   bool prefersInnerLanes(const Nest &Loops) const;
   bool reusesGangStorage(const Nest &Loops) const;
   bool wantsWarpPerRow(const Nest &Loops) const;
@@ -128,6 +129,8 @@ Nest Mapper::gatherNest(Loop &Head) const {
         });
     bool Collapsed =
         Inner->CollapsedBy && Inner->CollapsedBy == Loops.back()->directive();
+    // A few lanes would only queue up at the same atomics.
+    if (Unnamed && !isWorthLanes(*Inner) && holdsAtomic(*Inner)) Unnamed = false;
     if (!Collapsed && (ReducesPart || !(Repeats || Unnamed)))
       break;
     if (!Collapsed && Unnamed && (!OwnsGrid || Loops.size() == 3) &&
@@ -168,6 +171,12 @@ bool Mapper::isWorthLanes(const Loop &L) const {
     Trips *=
         std::min(Inner->Form->ConstantTrips.value_or(FewestLanes), FewestLanes);
   return Trips >= FewestLanes;
+}
+
+bool Mapper::holdsAtomic(const Loop &L) const {
+  bool Found = false;
+  walk(L.Body, [&](const Stmt *S) { return !(Found |= P.K.Atomics.contains(S)); });
+  return Found;
 }
 
 bool Mapper::prefersInnerLanes(const Nest &Loops) const {
@@ -220,7 +229,7 @@ bool Mapper::reusesGangStorage(const Nest &Loops) const {
       if (NamesGang && Role != Head.Scalars.end() && Use.Written &&
           !Use.Atomic &&
           (Role->second == ScalarRole::Shared ||
-           Role->second == ScalarRole::PerThread))
+           Role->second == ScalarRole::PerThread || (Role->second == ScalarRole::WriteBack && flowOf(U, Head.Body, V).Exposed)))
         return true;
       continue;
     }

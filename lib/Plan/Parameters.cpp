@@ -138,7 +138,7 @@ Passing passingOf(const Planner &P, const VarDecl *V, VariableUse Use) {
            : P.isDevicePointer(V) ? Passing::Value
                                   : Passing::Address;
   Sharing How = P.sharingOf(V);
-  if (How == Sharing::Pointer)
+ if (How == Sharing::Pointer || (T->isArrayType() && P.isDevicePointer(V)))
     return Passing::Address;
   if (How == Sharing::FirstPrivate && !P.ReducedForHost.contains(V))
     return asClosure(T) || (!T->isArrayType() &&

@@ -89,8 +89,7 @@ Sharing RegionContext::sharingOf(const VarDecl *V) const {
                         [Ref](const VarRef &Other) { return &Other == Ref; })
                ? Sharing::FirstPrivate
                : Sharing::Private;
-  if (isDevicePointer(V))
-    return Sharing::FirstPrivate;
+  if (isDevicePointer(V)) return isScalar(V) ? Sharing::FirstPrivate : Sharing::Mapped;
   if (providesVariable(U, V))
     return Sharing::Provided;
   QualType T = objectType(V);

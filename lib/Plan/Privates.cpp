@@ -64,10 +64,8 @@ void privatizeScalars(Planner &P, Loop &L) {
       continue;
     if (Role == ScalarRole::Private || Role == ScalarRole::Last)
       addPrivate(Holder.Privates, {V});
-    else if (Role == ScalarRole::WriteBack && L.Over.Threads & ThreadsX)
+    else if (Role == ScalarRole::WriteBack && &Holder == &L && (L.Over.Threads || L.IsFolded || P.isMapped(V)))
       L.WriteBacks.push_back(V);
-    else if (Role == ScalarRole::WriteBack && P.isMapped(V))
-      addPrivate(L.Privates, {V});
   }
 }
 
