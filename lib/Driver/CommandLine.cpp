@@ -198,7 +198,7 @@ void Parser::observe(const Arg &A) {
     break;
   case clangs::OPT_fopenmp:
   case clangs::OPT_fopenmp_EQ:
-    Options.OpenMp = true;
+    Options.Translate.OpenMp = true;
     break;
   case clangs::OPT_W_Joined:
     Options.WarningsAreErrors |= A.containsValue("error");
@@ -286,10 +286,10 @@ Error Parser::applyOwn(const Arg &A) {
     break;
   case OPT_mp:
   case OPT_nomp:
-    Options.OpenMp = A.getOption().matches(OPT_mp);
+    Options.Translate.OpenMp = A.getOption().matches(OPT_mp);
     break;
   case OPT_mp_EQ:
-    Options.OpenMp = true;
+    Options.Translate.OpenMp = true;
     if (A.containsValue("gpu"))
       return failure("'-mp=gpu' is not supported; OpenMP runs on the host");
     return Words(SuboptionsOf::OpenMp, A.getValue());

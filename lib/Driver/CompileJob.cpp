@@ -75,9 +75,9 @@ private:
 Expected<std::unique_ptr<CompilerInstance>> CompileJob::prepare(Pass Which) {
   std::vector<std::string> Words = Arguments;
   // OpenMP may be on only for the host text of -acc=multicore.
-  if (!Options.OpenMp && Which != Pass::HostText)
+  if (!Options.Translate.OpenMp && Which != Pass::HostText)
     llvm::erase(Words, "-fopenmp");
-  else if (!Options.OpenMp)
+  else if (!Options.Translate.OpenMp)
     Words.emplace_back("-U_OPENMP");
 
   // Clang gives a preprocessed file no folders, but host text includes ours.

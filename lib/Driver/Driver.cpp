@@ -28,8 +28,12 @@ static Expected<std::vector<std::string>> clangArguments(const Session &S) {
     Words.emplace_back("--driver-mode=g++");
   if (Options.OpenAcc)
     Words.emplace_back("-D_OPENACC=202506");
-  if (Options.OpenMp || (Options.OpenAcc && Options.Translate.Multicore))
+  if (Options.Translate.OpenMp ||
+      (Options.OpenAcc && Options.Translate.Multicore))
     Words.emplace_back("-fopenmp");
+  // SIMD under -acc=multicore is our hint, not the user's demand.
+  if (Options.OpenAcc && Options.Translate.Multicore)
+    Words.emplace_back("-Wno-pass-failed");
   append_range(Words, Options.ClangArguments);
   append_values(Words, "-isystem", S.includeFolder());
   if (Options.CudaRuntime) {

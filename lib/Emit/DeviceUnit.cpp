@@ -338,6 +338,10 @@ CudaFile DeviceUnit::finish() {
   std::string Head = "#include <acc2cuda/device.cuh>\n";
   for (const std::string &Header : Includes)
     Head += "#include <" + Header + ">\n";
+  if (U.Options.BoundsCheck) {
+    Head += "#include <acc2cuda/device/bounds.cuh>\n";
+    FileLocalVariables.emplace_back("acc2cuda_bounds");
+  }
   CudaFile File = Text.finish(Head + "\n", "\n" + Out.Out);
   File.FileLocalVariables = FileLocalVariables;
   return File;

@@ -13,11 +13,13 @@ using WrittenKernels = llvm::MapVector<const Kernel *, WrittenKernel>;
 // HostClauses.cpp
 
 /// Opens the region \p Name for a directive.
-std::string beginRegion(const Unit &U, const Directive &D, llvm::StringRef Name = HostRegion);
+std::string beginRegion(const Unit &U, const Directive &D,
+                        llvm::StringRef Name = HostRegion);
 /// The `async` and `wait` clauses.
 std::string queueCalls(const Unit &U, const Directive &D);
 std::string waitCalls(const Unit &U, const Directive &D);
-std::string dataCalls(const Unit &U, const Directive &D, llvm::StringRef Name = HostRegion);
+std::string dataCalls(const Unit &U, const Directive &D,
+                      llvm::StringRef Name = HostRegion);
 std::string clauseCall(const Unit &U, const VarRef &Ref, llvm::StringRef Action,
                        llvm::StringRef Name = HostRegion);
 std::string implicitCalls(const Unit &U, const Region &R);
@@ -29,7 +31,25 @@ std::string hostPrivate(const Unit &U, const Private &Copy);
 // HostLaunch.cpp
 
 /// All that the host does for a region that runs on the device.
-std::string offloadCode(const Unit &U, const Region &R, const WrittenKernels &Kernels);
+std::string offloadCode(const Unit &U, const Region &R,
+                        const WrittenKernels &Kernels);
+
+/// A condition for the host.
+std::string noOverlap(const Unit &U, const OverlapTest &Test);
+
+// Comparisons.cpp
+
+std::string comparisonCalls(const Unit &U, const Region &R);
+
+// Multicore.cpp
+
+/// Holds the value of a compute construct's `if` clause.
+constexpr llvm::StringLiteral IfValue = "acc2cuda_if";
+/// These take the instantiations of one directive.
+void spreadOverCores(const Unit &U, llvm::ArrayRef<const Region *> Instances,
+                     Edits &Changes);
+void makeAtomic(const Unit &U, llvm::ArrayRef<const Directive *> Instances,
+                Edits &Changes);
 
 // HostDirectives.cpp
 

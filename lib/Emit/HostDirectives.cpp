@@ -6,6 +6,7 @@
 #include "acc2cuda/Emit/HostSource.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -39,6 +40,8 @@ public:
       Regions[R.Construct] = &R;
   }
   void write(const Instances &All);
+  /// Comes after all calls of write, so that its edits are innermost.
+  void addOpenMp(const Instances &All);
 
   Edits Changes;
   std::string Registrations;
@@ -78,75 +81,99 @@ std::string mangledName(const Unit &U, const FunctionDecl *F) {
 }
 
 /// The code for whichever instantiation the host compiler is at.
-std::string HostWriter::select(const Instances &All,
-                               llvm::function_ref<std::string(const Directive &)> CodeOf) {
+std::string
+HostWriter::select(const Instances &All,
+                   llvm::function_ref<std::string(const Directive &)> CodeOf) {
   std::vector<std::string> Codes;
   for (const Directive *D : All)
     Codes.push_back(CodeOf(*D));
   if (llvm::all_equal(Codes))
     return Codes.front();
-  llvm::MapVector<std::string, std::vector<size_t>, llvm::StringMap<unsigned>> ByName;
+  llvm::MapVector<std::string, std::vector<size_t>, llvm::StringMap<unsigned>>
+      ByName;
   for (auto [Position, D] : llvm::enumerate(All))
-    ByName[PredefinedExpr::ComputeName(PredefinedIdentKind::PrettyFunction, D->Function)]
+    ByName[PredefinedExpr::ComputeName(PredefinedIdentKind::PrettyFunction,
+                                       D->Function)]
         .push_back(Position);
-  std::string Unknown = concat("{\nacc2cuda_fail(", HostRegion,
-                               ", \"no kernel was made for this instantiation\");\n}\n");
+  std::string Unknown =
+      concat("{\nacc2cuda_fail(", HostRegion,
+             ", \"no kernel was made for this instantiation\");\n}\n");
   std::string Text;
   for (const auto &[Name, Alike] : ByName) {
     std::string Code = Codes[Alike.front()];
     if (Alike.size() > 1) {
       NeedsTypeInfo = true;
       if (!U.Context.getLangOpts().RTTI)
-        U.error(All.front()->Location, "the instantiations of this template can only "
-                                       "be told apart with RTTI; drop -fno-rtti");
+        U.error(All.front()->Location,
+                "the instantiations of this template can only "
+                "be told apart with RTTI; drop -fno-rtti");
       Code = "struct acc2cuda_local {};\n";
       for (size_t Position : Alike)
-        Code += concat("if (acc2cuda_is_local_to(typeid(acc2cuda_local).name(), ",
-                       quoted(mangledName(U, All[Position]->Function)), ")) {\n",
-                       Codes[Position], "} else ");
+        Code +=
+            concat("if (acc2cuda_is_local_to(typeid(acc2cuda_local).name(), ",
+                   quoted(mangledName(U, All[Position]->Function)), ")) {\n",
+                   Codes[Position], "} else ");
       Code += Unknown;
     }
-    Text += concat("if constexpr (ACC2CUDA_IN(", quoted(Name), ")) {\n", Code, "} else ");
+    Text += concat("if constexpr (ACC2CUDA_IN(", quoted(Name), ")) {\n", Code,
+                   "} else ");
   }
   return Text + Unknown;
 }
 
-std::string HostWriter::guarded(const Directive &D, const std::string &Code) const {
+std::string HostWriter::guarded(const Directive &D,
+                                const std::string &Code) const {
   return D.If ? concat("if (", hostText(U, D.If), ") {\n", Code, "}\n") : Code;
 }
 
-void HostWriter::wrap(const Directive &D, const std::string &Opening, StringRef Closing) {
+void HostWriter::wrap(const Directive &D, const std::string &Opening,
+                      StringRef Closing) {
   Changes.before(D.Node, indented("{\n" + Opening));
   Changes.after(D.Node, concat("\n", Closing));
 }
 
 std::string HostWriter::loopPrivates(const Directive &D) const {
   std::string Text;
-  for (const VarRef &Ref : D.isLoop() ? ArrayRef(D.Private) : ArrayRef<VarRef>())
+  for (const VarRef &Ref :
+       D.isLoop() ? ArrayRef(D.Private) : ArrayRef<VarRef>())
     if (const VarDecl *V = variableOf(Ref.Base))
-      Text += hostPrivate(U, {V, objectType(V)->isPointerType() && !Ref.Bounds.empty()
-                                     ? &Ref.Bounds.front()
-                                     : nullptr});
+      Text += hostPrivate(
+          U, {V, objectType(V)->isPointerType() && !Ref.Bounds.empty()
+                     ? &Ref.Bounds.front()
+                     : nullptr});
   return Text;
 }
 
 void HostWriter::compute(const Instances &All) {
   const Directive &D = *All.front();
+  std::string Opening = beginRegion(U, D);
   std::string Test = D.If ? hostPrimary(U, D.If) + " && " : "";
+  if (D.If && U.Options.Multicore) {
+    Opening += concat("__attribute__((unused)) const int ", IfValue, " = ",
+                      Test, "1;\n");
+    Test = concat(IfValue, " && ");
+  }
   if (D.Self)
     Test += *D.Self ? concat("!", hostPrimary(U, *D.Self), " && ") : "0 && ";
-  std::string Opening = beginRegion(U, D);
+  bool Compares = U.Options.Gpu && U.Options.AutoCompare;
+  if (Compares)
+    Opening += "int acc2cuda_on_host = 1;\n";
   if (U.Options.Gpu)
-    Opening += concat("if (", Test, "acc2cuda_offloads(", HostRegion, ")) {\n",
-                      select(All, [&](const Directive &Each) {
+    Opening +=
+        concat("if (", Test, "acc2cuda_offloads(", HostRegion, ")) {\n",
+               select(All,
+                      [&](const Directive &Each) {
                         return offloadCode(U, *Regions[&Each], Kernels);
                       }),
-                      "} else ");
+               Compares ? concat("acc2cuda_on_host = acc2cuda_replay(",
+                                 HostRegion, ");\n}\nif (acc2cuda_on_host) ")
+                        : "} else ");
   Opening += "{\n" + (D.If || D.Self ? waitCalls(U, D) : "");
   for (const Private &Copy : Regions[&D]->HostPrivates)
     Opening += hostPrivate(U, Copy);
   std::string Own = loopPrivates(D);
-  wrap(D, Own.empty() ? Opening : concat(Opening, "{\n", Own), Own.empty() ? "}}" : "}}}");
+  wrap(D, Own.empty() ? Opening : concat(Opening, "{\n", Own),
+       Own.empty() ? "}}" : "}}}");
 }
 
 void HostWriter::hostData(const Directive &D) {
@@ -155,28 +182,33 @@ void HostWriter::hostData(const Directive &D) {
   std::string Hiding;
   for (auto [Position, Item] : llvm::enumerate(D.Data)) {
     const Expr *Named = Item.Ref.Base;
-    std::string Host = hostPrimary(U, Named), Device = concat("acc2cuda_device", Position);
-    bool Indexed = Named->getType()->isPointerType() || Named->getType()->isArrayType();
+    std::string Host = hostPrimary(U, Named),
+                Device = concat("acc2cuda_device", Position);
+    bool Indexed =
+        Named->getType()->isPointerType() || Named->getType()->isArrayType();
     std::string Address = Indexed ? concat("(", Host, " + 0)") : "&" + Host;
     if (Named->getType()->isPointerType())
       Address = Host;
-    Opening += concat("__typeof__(", Address, ") ", Device, " = acc2cuda_used ? (__typeof__(",
-                      Address, "))acc2cuda_use_device(", HostRegion, ", ",
-                      D.IfPresent ? "ACC2CUDA_IF_PRESENT" : "0", ", ",
-                      quoted(spelledText(U, Named)), ", ", Address, ") : ", Address, ";\n");
+    Opening += concat(
+        "__typeof__(", Address, ") ", Device, " = acc2cuda_used ? (__typeof__(",
+        Address, "))acc2cuda_use_device(", HostRegion, ", ",
+        D.IfPresent ? "ACC2CUDA_IF_PRESENT" : "0", ", ",
+        quoted(spelledText(U, Named)), ", ", Address, ") : ", Address, ";\n");
     // A variable is hidden, so that directives inside see the device's too.
     bool Hidden = Indexed && Item.Ref.namesVariable() &&
                   !cast<DeclRefExpr>(Named)->hasQualifier();
     if (Hidden && Named->getType()->isArrayType())
-      Opening += concat("__typeof__(&", Host, ") ", Device, "_array = (__typeof__(&", Host, "))",
-                        Device, ";\n");
+      Opening += concat("__typeof__(&", Host, ") ", Device,
+                        "_array = (__typeof__(&", Host, "))", Device, ";\n");
     if (Hidden)
       Hiding += concat("__typeof__(", Device, ") ", Host, " = ", Device, ";\n");
     walk(D.Body, [&](const Stmt *S) {
       const auto *Decay = dyn_cast<ImplicitCastExpr>(S);
-      if (Hidden && Decay && isa<DeclRefExpr>(Decay->getSubExpr()->IgnoreParens()))
+      if (Hidden && Decay &&
+          isa<DeclRefExpr>(Decay->getSubExpr()->IgnoreParens()))
         return false;
-      if (!isa<DeclRefExpr, MemberExpr>(S) || !sameExpression(U, cast<Expr>(S), Named))
+      if (!isa<DeclRefExpr, MemberExpr>(S) ||
+          !sameExpression(U, cast<Expr>(S), Named))
         return true;
       if (!Hidden)
         Changes.replace(S, Indexed ? Device : concat("(*", Device, ")"));
@@ -195,14 +227,16 @@ std::string HostWriter::deviceCalls(const Directive &D) const {
                                               : "acc2cuda_set_device";
   std::vector<std::string> Types;
   for (const std::string &Name : D.DeviceTypes) {
-    std::string Type = llvm::StringSwitch<std::string>(Name)
-                           .Cases({"default", "*"}, "1 /* acc_device_default */")
-                           .Cases({"host", "multicore"}, "2 /* acc_device_host */")
-                           .Case("not_host", "3 /* acc_device_not_host */")
-                           .Cases({"nvidia", "acc_device_nvidia"}, "4 /* acc_device_nvidia */")
-                           .Default("");
+    std::string Type =
+        llvm::StringSwitch<std::string>(Name)
+            .Cases({"default", "*"}, "1 /* acc_device_default */")
+            .Cases({"host", "multicore"}, "2 /* acc_device_host */")
+            .Case("not_host", "3 /* acc_device_not_host */")
+            .Cases({"nvidia", "acc_device_nvidia"}, "4 /* acc_device_nvidia */")
+            .Default("");
     if (Type.empty())
-      U.warning(D.Location, "acc2cuda has no device of type '" + Name + "', so that has no effect");
+      U.warning(D.Location, "acc2cuda has no device of type '" + Name +
+                                "', so that has no effect");
     else
       Types.push_back(Type);
   }
@@ -211,10 +245,12 @@ std::string HostWriter::deviceCalls(const Directive &D) const {
   std::string Text;
   for (const std::string &Type : Types)
     Text += concat(Call, "(", HostRegion, ", ", Type, ", ",
-                   D.DeviceNum ? hostText(U, D.DeviceNum) : "ACC2CUDA_NO_DEVICE_NUM", ");\n");
-  if (D.DefaultAsync)
-    Text += concat("acc2cuda_set_default_async(", HostRegion, ", ", hostText(U, D.DefaultAsync),
+                   D.DeviceNum ? hostText(U, D.DeviceNum)
+                               : "ACC2CUDA_NO_DEVICE_NUM",
                    ");\n");
+  if (D.DefaultAsync)
+    Text += concat("acc2cuda_set_default_async(", HostRegion, ", ",
+                   hostText(U, D.DefaultAsync), ");\n");
   return Text;
 }
 
@@ -225,8 +261,10 @@ std::string HostWriter::standalone(const Directive &D) const {
                      : D.Kind == Kind::ExitData ? "acc2cuda_exit_data("
                      : D.Kind == Kind::Update   ? "acc2cuda_update("
                                                 : "acc2cuda_enter(";
-  return guarded(D, concat(queueCalls(U, D), dataCalls(U, D),
-                           D.Kind == Kind::Wait ? "" : concat(Action, HostRegion, ");\n")));
+  return guarded(
+      D,
+      concat(queueCalls(U, D), dataCalls(U, D),
+             D.Kind == Kind::Wait ? "" : concat(Action, HostRegion, ");\n")));
 }
 
 void HostWriter::declareGlobals(const Directive &D) {
@@ -242,18 +280,21 @@ void HostWriter::declareGlobals(const Directive &D) {
     V->printQualifiedName(Out, Policy);
     bool Target = objectType(V)->isPointerType() && !Item.Ref.Bounds.empty();
     Registrations += concat("acc2cuda_declare(&acc2cuda_this_module, ",
-                            Target ? "ACC2CUDA_CREATE" : Action, ", ", quoted(Name), ", ",
-                            quoted(Source.symbol(V)), ", &", Name, ", sizeof ", Name, ");\n");
+                            Target ? "ACC2CUDA_CREATE" : Action, ", ",
+                            quoted(Name), ", ", quoted(Source.symbol(V)), ", &",
+                            Name, ", sizeof ", Name, ");\n");
     if (Target)
-      Registrations += concat("{\n", beginRegion(U, D), clauseCall(U, Item.Ref, Action),
-                              "acc2cuda_enter_data(", HostRegion, ");\n}\n");
+      Registrations +=
+          concat("{\n", beginRegion(U, D), clauseCall(U, Item.Ref, Action),
+                 "acc2cuda_enter_data(", HostRegion, ");\n}\n");
   }
 }
 
 void HostWriter::write(const Instances &All) {
   const Directive &D = *All.front();
   auto Code = [&] {
-    return beginRegion(U, D) + select(All, [&](const Directive &Each) { return standalone(Each); });
+    return beginRegion(U, D) +
+           select(All, [&](const Directive &Each) { return standalone(Each); });
   };
   if (D.isCompute())
     return compute(All);
@@ -282,9 +323,10 @@ void HostWriter::write(const Instances &All) {
     bool Static = llvm::all_of(D.Data, [](const DataItem &Item) {
       return Item.Ref.Root && Item.Ref.Root->isStaticLocal();
     });
-    return Changes.replace(D.Node, concat(beginRegion(U, D, Name), dataCalls(U, D, Name),
-                                          Static ? "acc2cuda_enter_data(" : "acc2cuda_enter(",
-                                          Name, ");\n"));
+    return Changes.replace(
+        D.Node, concat(beginRegion(U, D, Name), dataCalls(U, D, Name),
+                       Static ? "acc2cuda_enter_data(" : "acc2cuda_enter(",
+                       Name, ");\n"));
   }
   case Kind::Atomic:
   case Kind::Cache:
@@ -295,30 +337,49 @@ void HostWriter::write(const Instances &All) {
   }
 }
 
+void HostWriter::addOpenMp(const Instances &All) {
+  if (All.front()->Kind == Kind::Atomic)
+    makeAtomic(U, All, Changes);
+  else if (All.front()->isCompute())
+    spreadOverCores(U,
+                    llvm::map_to_vector(
+                        All, [&](const Directive *D) { return Regions[D]; }),
+                    Changes);
+}
+
 } // namespace
 
-std::string writeHostFile(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
-                          DeviceSource &Source, bool HasDeviceCode) {
+std::string writeHostFile(const Unit &U, const Plan &Decided,
+                          const WrittenKernels &Kernels, DeviceSource &Source,
+                          bool HasDeviceCode) {
   llvm::MapVector<SourceLocation, Instances> Groups;
   for (const Directive &D : U.Directives.All)
     Groups[D.Location].push_back(&D);
   HostWriter Writer(U, Decided, Kernels, Source);
   for (const auto &Group : Groups)
     Writer.write(Group.second);
+  if (U.Options.Multicore)
+    for (const auto &Group : Groups)
+      Writer.addOpenMp(Group.second);
 
   const SourceManager &Sources = U.Context.getSourceManager();
   std::string Prologue = "#include <acc2cuda/host.h>\n", Epilogue;
+  if (U.Options.Multicore)
+    Prologue += "#include <acc2cuda/multicore.h>\n";
   if (Writer.NeedsTypeInfo)
     Prologue += "#include <typeinfo>\n";
   if (HasDeviceCode)
     Prologue += concat("ACC2CUDA_MODULE(",
-                       quoted(Sources.getPresumedLoc(Sources.getLocForStartOfFile(
-                                                         Sources.getMainFileID()))
+                       quoted(Sources
+                                  .getPresumedLoc(Sources.getLocForStartOfFile(
+                                      Sources.getMainFileID()))
                                   .getFilename()),
                        ");\n");
   for (const Kernel *K : Kernels.keys())
     Prologue += concat("ACC2CUDA_KERNEL(", K->Name, ", ",
                        Sources.getPresumedLineNumber(K->Location), ");\n");
+  if (HasDeviceCode && U.Options.BoundsCheck)
+    Writer.Registrations += "acc2cuda_check_bounds(&acc2cuda_this_module);\n";
   if (!Writer.Registrations.empty())
     Epilogue = indented(concat("__attribute__((constructor(102))) static void "
                                "acc2cuda_declare_globals(void) {\n",

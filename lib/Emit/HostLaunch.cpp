@@ -22,7 +22,6 @@ private:
   std::string trips(const Loop &L) const;
   std::string geometry(const Kernel &K) const;
   std::string launch(const Kernel &K) const;
-  std::string noOverlap(const OverlapTest &Test) const;
   std::string create(ArrayRef<const VarDecl *> Variables) const;
   std::string control(const HostStep &Step) const;
 
@@ -89,25 +88,6 @@ std::string LaunchWriter::launch(const Kernel &K) const {
   return concat(Text, "acc2cuda_launch(", HostRegion, ", &", K.Name, ");\n");
 }
 
-std::string LaunchWriter::noOverlap(const OverlapTest &Test) const {
-  std::string First = hostPrimary(U, Test.Pair.First),
-              Second = hostPrimary(U, Test.Pair.Second);
-  if (!Test.First || !Test.Second)
-    return concat("acc2cuda_separate(", HostRegion, ", ", First, ", ", Second,
-                  ")");
-  std::string Text = "(";
-  for (const Extent *Touched : {&*Test.First, &*Test.Second})
-    for (const Symbolic &Count : Touched->Positive)
-      if (std::string Empty = hostValue(U, Count) + " <= 0 || ";
-          !StringRef(Text).contains(Empty))
-        Text += Empty;
-  return concat(
-      Text, "ACC2CUDA_DISJOINT(", First, ", ", hostValue(U, Test.First->First),
-      ", ", hostValue(U, Test.First->Last), ", ", Second, ", ",
-      hostValue(U, Test.Second->First), ", ", hostValue(U, Test.Second->Last),
-      ") || acc2cuda_separate(", HostRegion, ", ", First, ", ", Second, "))");
-}
-
 /// Gives host variables a device copy until their scope ends.
 std::string LaunchWriter::create(ArrayRef<const VarDecl *> Variables) const {
   std::string Text;
@@ -169,7 +149,7 @@ std::string LaunchWriter::write(const HostStep &Step) const {
     for (const Symbolic &Value : Step.Main->MustBePositive)
       Tests.push_back(hostValue(U, Value) + " > 0");
     for (const OverlapTest &Test : Step.Tests)
-      Tests.push_back(noOverlap(Test));
+      Tests.push_back(noOverlap(U, Test));
     return concat("if (", llvm::join(Tests, " &&\n    "), ") {\n",
                   launch(*Step.Main), "} else {\n", launch(*Step.Fallback),
                   "}\n");
@@ -198,6 +178,25 @@ std::string LaunchWriter::write(const HostStep &Step) const {
 
 } // namespace
 
+std::string noOverlap(const Unit &U, const OverlapTest &Test) {
+  std::string First = hostPrimary(U, Test.Pair.First),
+              Second = hostPrimary(U, Test.Pair.Second);
+  if (!Test.First || !Test.Second)
+    return concat("acc2cuda_separate(", HostRegion, ", ", First, ", ", Second,
+                  ")");
+  std::string Text = "(";
+  for (const Extent *Touched : {&*Test.First, &*Test.Second})
+    for (const Symbolic &Count : Touched->Positive)
+      if (std::string Empty = hostValue(U, Count) + " <= 0 || ";
+          !StringRef(Text).contains(Empty))
+        Text += Empty;
+  return concat(
+      Text, "ACC2CUDA_DISJOINT(", First, ", ", hostValue(U, Test.First->First),
+      ", ", hostValue(U, Test.First->Last), ", ", Second, ", ",
+      hostValue(U, Test.Second->First), ", ", hostValue(U, Test.Second->Last),
+      ") || acc2cuda_separate(", HostRegion, ", ", First, ", ", Second, "))");
+}
+
 std::string offloadCode(const Unit &U, const Region &R,
                         const WrittenKernels &Kernels) {
   const Directive &D = *R.Construct;
@@ -212,6 +211,8 @@ std::string offloadCode(const Unit &U, const Region &R,
                   waitCalls(U, D));
   Text += concat(dataCalls(U, D), implicitCalls(U, R), "acc2cuda_enter(",
                  HostRegion, ");\n");
+  if (U.Options.AutoCompare)
+    Text += comparisonCalls(U, R);
   std::string Stores;
   for (const Region::Borrowed &Scalar : R.Scalars) {
     Text += concat("ACC2CUDA_LOAD(", HostRegion, ", ", Scalar.Var->getName(),

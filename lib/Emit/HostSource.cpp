@@ -128,6 +128,7 @@ private:
 
   void dropRegister(TokenEdits &Changes, unsigned Index) const;
   bool touchesDirective(unsigned Index) const;
+  bool mustStayAsleep(unsigned Index) const;
   std::string rewrite(const TokenLog::Piece &Piece);
   std::string expandedToken(unsigned Index) const;
   void inlineHeaders();
@@ -158,7 +159,7 @@ HostRewriter::HostRewriter(const Unit &U, const Edits &Changes)
     if (Log[Index].is(tok::kw_register))
       dropRegister(All, Index);
     else if (const TokenLog::Pragma *Pragma = Log.pragma(Index))
-      if (Pragma->isOpenACC() ||
+      if (Pragma->isOpenACC() || mustStayAsleep(Index) ||
           (Pragma->isLoopHint() && touchesDirective(Index)))
         Directives.push_back(Index);
   }
@@ -202,6 +203,13 @@ void HostRewriter::dropRegister(TokenEdits &Changes, unsigned Index) const {
                  Log[Index + 2].isOneOf(tok::semi, tok::comma, tok::equal,
                                         tok::l_square, tok::r_paren)));
   Changes.replace({Index, Index}, Alone ? "int" : "");
+}
+
+/// -acc=multicore turns OpenMP on for its own directives, not for the user's.
+bool HostRewriter::mustStayAsleep(unsigned Index) const {
+  return U.Options.Multicore && !U.Options.OpenMp &&
+         Log.pragma(Index)->Text.starts_with("omp ") &&
+         !SM.isInSystemHeader(Log[Index].getLocation());
 }
 
 /// Such a hint would no longer be followed by its loop.

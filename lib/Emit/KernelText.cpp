@@ -88,6 +88,7 @@ std::string KernelWriter::heading() const {
 
 WrittenKernel KernelWriter::writeKernel() {
   Source.beginKernel(K.Function);
+  checkBounds();
   if (K.UsesThis) {
     const auto *Method =
         cast<CXXMethodDecl>(K.Function->getNonClosureAncestor());
@@ -148,6 +149,7 @@ WrittenKernel KernelWriter::writeKernel() {
 }
 
 Edits KernelWriter::editRoutine() {
+  checkBounds();
   std::string Start;
   for (const Private &Copy : K.Privates) {
     Initials[Copy.Var] =

@@ -40,6 +40,10 @@ private:
   std::string text(const clang::Stmt *S) { return Source.text(S, Changes); }
   std::string name(const clang::NamedDecl *D) { return Source.name(D); }
 
+  // BoundsChecks.cpp
+  void checkBounds();
+  void checkSubscript(const clang::ArraySubscriptExpr *Element);
+
   // ParameterText.cpp
   void addParameter(const std::string &Name, std::string Declaration,
                     std::string Argument);
@@ -75,14 +79,16 @@ private:
 
   // PrivateText.cpp
   std::string declarePrivate(const Private &Copy);
-  std::string declareStorage(const clang::VarDecl *V, const Bound *Section, Home At);
+  std::string declareStorage(const clang::VarDecl *V, const Bound *Section,
+                             Home At);
   std::string redeclare(const clang::DeclStmt *Declaration);
   std::string initialize(const clang::VarDecl *V, Home At);
 
   // ReductionText.cpp
   std::string partialName(const Reduction &R);
   std::string declarePartial(const Reduction &R);
-  std::string aliasPartial(const Reduction &R, llvm::ArrayRef<const clang::Stmt *> Code);
+  std::string aliasPartial(const Reduction &R,
+                           llvm::ArrayRef<const clang::Stmt *> Code);
   std::string combine(const Reduction &R);
   std::string openGridReduction(const Reduction &R);
   std::string identity(const Reduction &R);

@@ -5,6 +5,7 @@
 #include "acc2cuda/Analysis/Reduction.h"
 #include "acc2cuda/Emit/HostSource.h"
 #include "acc2cuda/Plan/Advice.h"
+#include "acc2cuda/Plan/Multicore.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -57,6 +58,7 @@ public:
               const std::string &Text,
               RemarkLine::Group Kind = RemarkLine::Group::Accel);
   void directive(const Directive &D);
+  void cores(const Region &R);
   void region(const Region &R, const WrittenKernels &Kernels);
 
 private:
@@ -171,6 +173,27 @@ void Describer::kernel(const Kernel &K) {
                 "tested at run time");
 }
 
+void Describer::cores(const Region &R) {
+  const FunctionDecl *In = R.Construct->Function;
+  for (const CoreLoop &Core : planCores(U, R))
+    remark(In, Core.Planned->For->getBeginLoc(),
+           !Core.Obstacle.empty()
+               ? "Loop runs on one core: " + Core.Obstacle
+               : concat("Generating Multicore code: #pragma acc loop",
+                        Core.Threads ? " gang" : "",
+                        Core.Simd ? " vector" : ""));
+  // Otherwise the remarks on the kernels say this.
+  if (!U.Options.Gpu)
+    forEachStep(R.Root, [&](const HostStep &Step) {
+      if (Step.What == HostStep::Kind::Control)
+        inOrder(In, Step.Code.front(), Step.Proof);
+      if (Step.Main)
+        for (const Loop &L : Step.Main->Loops)
+          if (L.Analyzed && !L.Independent)
+            inOrder(In, L.For, L.Proof);
+    });
+}
+
 void Describer::region(const Region &R, const WrittenKernels &Kernels) {
   const Directive &D = *R.Construct;
   std::vector<std::string> Data;
@@ -216,6 +239,9 @@ void describe(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
     for (const Remark &Advice : adviseOn(U, Decided))
       Words.remark(Advice.Function, Advice.Location, Advice.Text,
                    RemarkLine::Group::Perf);
+  for (const Region &R : Decided.Regions)
+    if (U.Options.Multicore)
+      Words.cores(R);
   // By function, in the order of their first lines, and by line within each.
   std::map<std::string, unsigned> FirstLine;
   for (const RemarkLine &Each : Result.Remarks) {

@@ -106,7 +106,7 @@ void *acc_malloc(size_t Bytes) {
   Work W = Call->work();
   const DevicePtr Block = W.tryAllocate(Bytes, BlockName);
   if (Block)
-    W.State.UserBlocks.insert(Block);
+    W.State.UserBlocks.emplace(Block, Bytes);
   return pointerTo(Block);
 }
 

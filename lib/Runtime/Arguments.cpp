@@ -65,33 +65,52 @@ Search searchClauses(const Region &R, HostPtr Host) {
   return Result;
 }
 
-DevicePtr deviceAddress(Region &R, const char *Name, HostPtr Host,
-                        bool MustBePresent) {
-  if (!Host)
-    return 0;
+/// The address is the host's own if there is no mapping.
+struct Resolved {
+  DevicePtr Address;
+  const Mapping *In = nullptr;
+};
+
+Resolved resolve(Region &R, const char *Name, HostPtr Host,
+                 bool MustBePresent) {
   const Search InClauses = searchClauses(R, Host);
-  if (InClauses.Conflict)
-    return chooseByName(R, *InClauses.Conflict, Name, Host)->DeviceBase;
-  if (InClauses.Found)
-    return InClauses.Found->DeviceBase;
+  if (const Piece *P = InClauses.Conflict
+                           ? chooseByName(R, *InClauses.Conflict, Name, Host)
+                           : InClauses.Found)
+    return {P->DeviceBase, P->Mapped};
   if (isManaged(Host))
-    return Host;
+    return {Host};
   const Work W(R.Where, *R.Dev, R.Queue);
   PresentTable &Table = W.State.Table;
   if (const Mapping *M = Table.findForPointer(Host))
-    return M->translate(Host);
+    return {M->translate(Host), M};
   if (InClauses.MayBeAbsent)
-    return Host;
+    return {Host};
   // One past the end, as a loop's limit is.
   if (const Mapping *M = Table.findOverlap(rangeAt(Host - 1, 1)))
-    return M->translate(Host);
+    return {M->translate(Host), M};
   if (MustBePresent && !W.isDeviceAccessible(Host))
     fail(R.Where,
          format("'%s' is not present on device %d: it points to host memory at "
                 "%p; name it in a data clause, such as copy(%s[0:n])",
                 Name, R.Dev->Number, pointerTo(Host), Name) +
              Table.describeAll());
-  return Host;
+  return {Host};
+}
+
+DevicePtr deviceAddress(Region &R, const char *Name, HostPtr Host,
+                        bool MustBePresent) {
+  if (!Host)
+    return 0;
+  const auto [Address, In] = resolve(R, Name, Host, MustBePresent);
+  if (R.Compared) {
+    Work W = R.work();
+    if (In)
+      R.Compared->watch(W, *In);
+    else
+      R.Compared->inspectArgument(W, rangeAt(hostPtr(&Host), sizeof Host));
+  }
+  return Address;
 }
 
 /// The start of the allocation that a kernel reaches through `Host`, or 0 if
@@ -154,6 +173,8 @@ void acc2cuda_cover(acc2cuda_region *R, int Axis, long long Trips,
 void acc2cuda_arg_value(acc2cuda_region *R, acc2cuda_address Value,
                         acc2cuda_size Bytes) {
   R->Next.addValue(readable(Value), Bytes);
+  if (R->Compared)
+    R->Compared->inspectArgument(R->work(), rangeAt(hostPtr(Value), Bytes));
 }
 
 void acc2cuda_arg_address(acc2cuda_region *R, const char *Name,

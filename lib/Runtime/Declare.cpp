@@ -7,6 +7,9 @@
 namespace acc2cuda::runtime {
 namespace {
 
+/// An action of our own: the variable of <acc2cuda/device/bounds.cuh>.
+constexpr unsigned BoundsAction = 1U << 31;
+
 struct Declaration {
   std::uint64_t Serial;
   const acc2cuda_module *Module;
@@ -48,6 +51,11 @@ void apply(Work &W, const Declaration &D) {
   // A variable that no kernel uses may have been optimised away.
   const DeviceBuffer Variable =
       D.Symbol ? findVariable(W, *D.Module, D.Symbol) : DeviceBuffer();
+  if (D.Action == BoundsAction) {
+    if (Variable.Address)
+      W.State.BoundsVariables[D.Module] = Variable.Address;
+    return;
+  }
   Mapping *M = W.State.Table.findOverlap(D.Host);
   if (D.Action & ACC2CUDA_LINK) {
     if (Variable.Address)
@@ -110,6 +118,7 @@ void forgetDeclarations(const acc2cuda_module &Module) {
 void undoDeclarations(Work &W, const acc2cuda_module &Module) {
   std::erase_if(W.State.Links,
                 [&](const LinkedVariable &L) { return L.Module == &Module; });
+  W.State.BoundsVariables.erase(&Module);
   while (const auto Entry = W.State.DeclaredData.extract(&Module)) {
     Mapping &M = *Entry.mapped();
     if (--M.Structured > 0)
@@ -139,4 +148,9 @@ void acc2cuda_declare(acc2cuda_module *Module, unsigned Action,
   declarations().push_back({LastSerial + 1, Module, Action, Name, Symbol,
                             rangeAt(hostPtr(Host), Bytes)});
   ++LastSerial;
+}
+
+void acc2cuda_check_bounds(acc2cuda_module *Module) {
+  acc2cuda_declare(Module, BoundsAction, "bounds", "acc2cuda_bounds", nullptr,
+                   sizeof(void *));
 }

@@ -100,8 +100,8 @@ struct DeviceState {
   BlockPool Pool;
   /// Why the driver last refused memory.
   cuda::Result AllocationError = cuda::Result::OutOfMemory;
-  /// From acc_malloc.
-  std::set<DevicePtr> UserBlocks;
+  /// From acc_malloc, with their sizes.
+  std::map<DevicePtr, std::size_t> UserBlocks;
   PresentTable Table;
 
   Queue Sync;
@@ -112,6 +112,8 @@ struct DeviceState {
   std::unordered_map<const acc2cuda_kernel *, LoadedKernel> Kernels;
   std::vector<LinkedVariable> Links;
   std::multimap<const acc2cuda_module *, Mapping *> DeclaredData;
+  /// -gpu=boundscheck: where each file's kernels look for the sections.
+  std::map<const acc2cuda_module *, DevicePtr> BoundsVariables;
   /// The serial number of the last `declare` that was carried out here.
   std::uint64_t Declared = 0;
 };

@@ -1,4 +1,5 @@
 #include "Launch.h"
+#include "BoundsCheck.h"
 #include "Modules.h"
 #include "Profile.h"
 #include "Settings.h"
@@ -163,6 +164,13 @@ void Launch::run(Work &W, const acc2cuda_kernel &Kernel) {
     placeTickets(W);
     placeTemporaries(W, Block, Grid.volume());
   }
+  DevicePtr Sections = 0;
+  if (!W.State.BoundsVariables.empty()) {
+    std::vector<DeviceBuffer> Own;
+    for (const Temporary &T : Temporaries)
+      Own.push_back({T.Address, bytesOf(T, Block, Grid.volume())});
+    Sections = publishSections(W, Own);
+  }
   for (const std::size_t Offset : Offsets)
     Parameters.push_back(&Values[Offset]);
 
@@ -179,6 +187,8 @@ void Launch::run(Work &W, const acc2cuda_kernel &Kernel) {
                         Grid.str().c_str(), Block.str().c_str()));
   ++W.Q.Issued;
   W.Q.LastKernel = &Kernel;
+  if (Sections)
+    reportOverrun(W, Sections);
   if (W.Cuda.Exact)
     for (const Temporary &T : Temporaries)
       W.retire(T.Address, ScratchName);

@@ -75,6 +75,14 @@ const Mapping *PresentTable::findByDevice(DevicePtr Address) const {
   return nullptr;
 }
 
+std::vector<HostPtr> PresentTable::attachedIn(HostRange Range) const {
+  std::vector<HostPtr> Holders;
+  for (auto It = Attachments.lower_bound(Range.Begin);
+       It != Attachments.end() && It->first < Range.End; ++It)
+    Holders.push_back(It->first);
+  return Holders;
+}
+
 Mapping &PresentTable::insert(Mapping New) {
   const HostPtr End = New.Host.End;
   Mapping &M = ByEnd.emplace(End, std::move(New)).first->second;

@@ -80,6 +80,9 @@ public:
   std::string describe(HostRange Range);
   std::string describeAll();
 
+  /// The host addresses of the attached pointers, in order.
+  [[nodiscard]] std::vector<HostPtr> attachedIn(HostRange Range) const;
+
   /// By the host address of the pointer.
   std::map<HostPtr, Attachment> Attachments;
 

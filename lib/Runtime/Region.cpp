@@ -59,6 +59,10 @@ void recycle(Region *R) {
 }
 
 void finishOnDevice(Region &R) {
+  if (R.Compared) {
+    R.Compared->finish(R.Where);
+    R.Compared.reset();
+  }
   {
     Work W = R.work();
     if (R.EnteredAt == R.Dev->Epoch.load())
@@ -192,6 +196,8 @@ void acc2cuda_load(acc2cuda_region *R, acc2cuda_address Scalar, void *Value,
     Work W = R->work();
     const HostPtr Host = hostPtr(Scalar);
     const Mapping *M = W.State.Table.findWhole(rangeAt(Host, Bytes));
+    if (M && R->Compared)
+      R->Compared->watch(W, *M);
     if (M)
       W.download(hostPtr(Value), M->translate(Host), Bytes, M->Name.c_str());
     W.waitFor(W.Q);

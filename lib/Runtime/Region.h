@@ -4,6 +4,7 @@
 #define ACC2CUDA_RUNTIME_REGION_H
 
 #include "Clauses.h"
+#include "Comparison.h"
 #include "Launch.h"
 
 struct acc2cuda_region {
@@ -13,6 +14,7 @@ struct acc2cuda_region {
   acc2cuda::runtime::QueueId Queue = acc2cuda::runtime::SyncQueue;
   acc2cuda::runtime::Clauses Data;
   acc2cuda::runtime::Launch Next;
+  std::optional<acc2cuda::runtime::Comparison> Compared;
   /// The device's epoch at acc2cuda_enter, if that was called.
   std::optional<unsigned> EnteredAt;
   /// There may be steps on the queue to wait for at the end.

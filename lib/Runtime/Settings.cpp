@@ -3,6 +3,7 @@
 
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <initializer_list>
 #include <utility>
@@ -61,6 +62,18 @@ struct Variable {
     return std::size_t(Count) << (Unit.empty() ? 0 : 10 * (Prefix + 1));
   }
 
+  [[nodiscard]] std::optional<double> fraction() const {
+    if (Value.empty())
+      return std::nullopt;
+    const char *End = Value.data() + Value.size();
+    double Number = 0;
+    const auto [Stop, Error] = std::from_chars(Value.data(), End, Number);
+    if (Error != std::errc() || Stop != End || !std::isfinite(Number) ||
+        Number < 0)
+      refuse("a number such as 1e-6");
+    return Number;
+  }
+
   template <class T>
   [[nodiscard]] std::optional<T>
   choice(std::initializer_list<std::pair<const char *, T>> Choices) const {
@@ -101,6 +114,7 @@ Settings readSettings() {
   S.StackSize = vendorVariable("CUDA_STACKSIZE").size();
   S.HeapSize = vendorVariable("CUDA_HEAPSIZE").size();
   S.Pool = Variable("ACC2CUDA_POOL").choice<bool>({{"0", false}, {"1", true}});
+  S.Tolerance = Variable("ACC2CUDA_TOLERANCE").fraction();
   S.Time = vendorVariable("TIME").number() != 0;
   S.Synchronous = S.Time || vendorVariable("SYNCHRONOUS").number() != 0;
   S.Dump = Variable("ACC2CUDA_DUMP")

@@ -29,6 +29,8 @@ struct Settings {
   std::size_t StackSize = 0;
   std::size_t HeapSize = 0;
   std::optional<bool> Pool;
+  /// Of -gpu=autocompare.
+  std::optional<double> Tolerance;
   bool Time = false;
   bool Synchronous = false;
   std::optional<image::PartKind> Dump;

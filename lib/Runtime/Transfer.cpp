@@ -8,10 +8,9 @@
 #include <unistd.h>
 
 namespace acc2cuda::runtime {
-namespace {
 
-/// Has the kernel atomically add nothing to the word, which changes no data
-/// and fails on constants, literals and read-only file mappings alike.
+// Has the kernel atomically add nothing to the word, which changes no data
+// and fails on constants, literals and read-only file mappings alike.
 bool isWritable(HostPtr Address) {
   int Unused = 0;
   const int SavedErrno = errno;
@@ -23,8 +22,6 @@ bool isWritable(HostPtr Address) {
   errno = SavedErrno;
   return !Refused;
 }
-
-} // namespace
 
 void transfer(Work &W, const Clauses &Data, const Piece &P, const Mapping &M,
               Direction Way) {
@@ -39,14 +36,13 @@ void transfer(Work &W, const Clauses &Data, const Piece &P, const Mapping &M,
     else
       W.upload(M.translate(Begin), Begin, End - Begin, P.Name);
   };
-  const auto &Attachments = W.State.Table.Attachments;
+
   Data.forEachRun(P, [&](HostRange Run) {
     HostPtr Begin = std::max(Run.Begin, M.Host.Begin);
     const HostPtr End = std::min(Run.End, M.Host.End);
-    for (auto It = Attachments.lower_bound(Begin);
-         It != Attachments.end() && It->first < End; ++It) {
-      Copy(Begin, It->first);
-      Begin = It->first + sizeof(void *);
+    for (const HostPtr Holder : W.State.Table.attachedIn({Begin, End})) {
+      Copy(Begin, Holder);
+      Begin = Holder + sizeof(void *);
     }
     Copy(Begin, End);
   });

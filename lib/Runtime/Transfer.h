@@ -10,6 +10,8 @@ namespace acc2cuda::runtime {
 
 enum class Direction : unsigned char { ToDevice, ToHost };
 
+bool isWritable(HostPtr Address);
+
 /// Copies what `P` shares with `M`. Attached pointers keep their values on
 /// both sides, and read-only host memory is left alone.
 void transfer(Work &W, const Clauses &Data, const Piece &P, const Mapping &M,

@@ -66,7 +66,6 @@ struct Settings {
   std::string CudaPath;
   bool CudaRuntime = false;
   std::vector<std::string> CudaLibraries;
-  bool OpenMp = false;
   bool StaticRuntime = false;
 
   bool Verbose = false;

@@ -14,10 +14,16 @@ struct TranslateOptions {
   bool Gpu = true;
   /// The host version of a region spreads its gangs over OpenMP threads.
   bool Multicore = false;
+  /// `-mp`: the program's own OpenMP directives count.
+  bool OpenMp = false;
   /// Loops not known to be independent are analysed. Off for `-acc=noautopar`.
   bool AutoParallel = true;
   /// `-Msafeptr`: different pointers never reach the same memory.
   bool SafePointers = false;
+  /// `-gpu=boundscheck`: kernels check subscripts against the mapped sections.
+  bool BoundsCheck = false;
+  /// `-gpu=autocompare`: each region also runs on the host.
+  bool AutoCompare = false;
 };
 
 } // namespace acc2cuda

@@ -195,6 +195,32 @@ void acc2cuda_arg_reduction(acc2cuda_region *region, const char *name,
 
 void acc2cuda_launch(acc2cuda_region *region, acc2cuda_kernel *kernel);
 
+/* Checks ------------------------------------------------------------------ */
+
+/* -gpu=boundscheck, from a constructor: the module's kernels use
+ * <acc2cuda/device/bounds.cuh>. */
+void acc2cuda_check_bounds(acc2cuda_module *module);
+
+/* -gpu=autocompare. After acc2cuda_enter: acc2cuda_record, any keeps and
+ * comparisons, the launches, acc2cuda_replay. If that returns true, the host's
+ * data is what the device's was, and the host version must run. acc2cuda_end
+ * then compares the results and undoes what the host version did. */
+void acc2cuda_record(acc2cuda_region *region);
+int acc2cuda_replay(acc2cuda_region *region);
+/* A host variable that either version may change. */
+void acc2cuda_keep(acc2cuda_region *region, acc2cuda_address variable,
+                   acc2cuda_size bytes);
+
+enum { ACC2CUDA_SIGNED, ACC2CUDA_UNSIGNED, ACC2CUDA_FLOATING };
+/* `base` reaches elements of `stride` bytes, through `depth` arrays of pointers.
+ * In the first `elements` of them, or with 0 in all that are mapped, compares
+ * `member` (".x" or ""): `count` numbers of `bytes` each, at `offset`. */
+void acc2cuda_compare(acc2cuda_region *region, const char *name,
+                      acc2cuda_address base, int depth, acc2cuda_size stride,
+                      acc2cuda_size elements, const char *member,
+                      acc2cuda_size offset, acc2cuda_size count,
+                      acc2cuda_size bytes, int kind);
+
 /* Stops the program with a message at the region's line. */
 __attribute__((noreturn)) void acc2cuda_fail(acc2cuda_region *region,
                                              const char *message);

@@ -1,0 +1,35 @@
+// -acc=multicore: how the host version of a region uses threads and SIMD.
+//
+// The region's own code runs once, as one gang. Each loop over the gangs is
+// shared out among threads, which meet again at its end.
+
+#ifndef ACC2CUDA_PLAN_MULTICORE_H
+#define ACC2CUDA_PLAN_MULTICORE_H
+
+#include "acc2cuda/Plan/Plan.h"
+
+namespace acc2cuda {
+
+struct CoreLoop {
+  const Loop *Planned = nullptr;
+  bool Threads = false;
+  bool Simd = false;
+  /// Why a loop over the gangs has no threads.
+  std::string Obstacle;
+  /// OpenMP can count the loop as it is written.
+  bool PlainHeader = true;
+  /// One thread runs it unless the Tests of this step find no overlap.
+  const HostStep *Tested = nullptr;
+
+  /// Each thread's own variables. Those in Last are in First too.
+  std::vector<const clang::VarDecl *> Uninitialized, First, Last;
+  std::vector<Private> Sections;
+  std::vector<Reduction> Reductions;
+};
+
+/// The loops that get threads or SIMD, or that have an obstacle.
+std::vector<CoreLoop> planCores(const Unit &U, const Region &R);
+
+} // namespace acc2cuda
+
+#endif
