@@ -89,7 +89,8 @@ Sharing RegionContext::sharingOf(const VarDecl *V) const {
                         [Ref](const VarRef &Other) { return &Other == Ref; })
                ? Sharing::FirstPrivate
                : Sharing::Private;
-  if (isDevicePointer(V)) return isScalar(V) ? Sharing::FirstPrivate : Sharing::Mapped;
+  if (isDevicePointer(V))
+    return isScalar(V) ? Sharing::FirstPrivate : Sharing::Mapped;
   if (providesVariable(U, V))
     return Sharing::Provided;
   QualType T = objectType(V);
@@ -223,6 +224,9 @@ const Directive *parallelRoutineOf(const Unit &U, const Stmt *Call) {
   const auto *Callable = dyn_cast<CallExpr>(Call);
   const FunctionDecl *Callee = Callable ? Callable->getDirectCallee() : nullptr;
   const Directive *Routine = Callee ? U.Directives.routineOf(Callee) : nullptr;
+  // What runs on the device is the function that it is bound to.
+  if (Routine && Routine->Bind && U.Directives.routineOf(Routine->Bind))
+    Routine = U.Directives.routineOf(Routine->Bind);
   return Routine && (Routine->Gang || Routine->Worker || Routine->Vector)
              ? Routine
              : nullptr;

@@ -54,6 +54,11 @@ Loop &ownerOfPrivates(Loop &L) {
   return Sinks ? ownerOfPrivates(*Inner) : L;
 }
 
+SmallVector<const Stmt *, 4> scopeOfPrivates(const Loop &L) {
+  return L.isPartitioned() ? SmallVector<const Stmt *, 4>{L.Body}
+                           : childrenOf(L.For);
+}
+
 void privatizeScalars(Planner &P, Loop &L) {
   Loop &Owner = ownerOfPrivates(L);
   for (const auto &[V, Role] : L.Scalars) {
@@ -64,7 +69,8 @@ void privatizeScalars(Planner &P, Loop &L) {
       continue;
     if (Role == ScalarRole::Private || Role == ScalarRole::Last)
       addPrivate(Holder.Privates, {V});
-    else if (Role == ScalarRole::WriteBack && &Holder == &L && (L.Over.Threads || L.IsFolded || P.isMapped(V)))
+    else if (Role == ScalarRole::WriteBack && &Holder == &L &&
+             (L.Over.Threads || L.IsFolded || P.isMapped(V)))
       L.WriteBacks.push_back(V);
   }
 }
@@ -218,8 +224,7 @@ void findPrivates(Planner &P) {
       for (const Loop *Each = &Owner; Copy && Each != L.Parent;
            Each = Each->Parent)
         IsIndex |= Each->isPartitioned() && Each->Form->controls(Copy->Var);
-      if (Copy && !IsIndex &&
-          P.freeUse(Owner.isPartitioned() ? Owner.Body : Owner.For, Copy->Var))
+      if (Copy && !IsIndex && P.freeUse(scopeOfPrivates(Owner), Copy->Var))
         addPrivate(Owner.Privates, *Copy);
       if (Copy && &Owner != &L && !IsIndex && P.freeUse(L.Body, Copy->Var))
         addPrivate(L.Privates, *Copy);
@@ -278,8 +283,7 @@ void placePrivates(Planner &P) {
   }
   for (Loop &L : K.Loops)
     for (Private &Copy : L.Privates)
-      Copy.At = Homes.place(Copy.Var, Copy.Section, &L,
-                            L.isPartitioned() ? L.Body : L.For);
+      Copy.At = Homes.place(Copy.Var, Copy.Section, &L, scopeOfPrivates(L));
   placeDeclarations(P, Homes);
 }
 
