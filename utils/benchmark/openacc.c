@@ -63,26 +63,30 @@ static void product(int n, float *restrict c, const float *restrict a,
   for (int row = 0; row < n; row += T)
     for (int column = 0; column < n; column += T) {
       float a_tile[T][T], b_tile[T][T], c_tile[T][T];
-#pragma acc loop vector
-      for (int t = 0; t < T * T; ++t)
-        c_tile[t / T][t % T] = 0;
+#pragma acc loop vector collapse(2)
+      for (int j = 0; j < T; ++j)
+        for (int i = 0; i < T; ++i)
+          c_tile[j][i] = 0;
       for (int first = 0; first < n; first += T) {
-#pragma acc loop vector
-        for (int t = 0; t < T * T; ++t) {
-          a_tile[t / T][t % T] = a[(row + t / T) * n + first + t % T];
-          b_tile[t / T][t % T] = b[(first + t / T) * n + column + t % T];
-        }
-#pragma acc loop vector
-        for (int t = 0; t < T * T; ++t) {
-          float sum = c_tile[t / T][t % T];
-          for (int k = 0; k < T; ++k)
-            sum += a_tile[t / T][k] * b_tile[k][t % T];
-          c_tile[t / T][t % T] = sum;
-        }
+#pragma acc loop vector collapse(2)
+        for (int j = 0; j < T; ++j)
+          for (int i = 0; i < T; ++i) {
+            a_tile[j][i] = a[(row + j) * n + first + i];
+            b_tile[j][i] = b[(first + j) * n + column + i];
+          }
+#pragma acc loop vector collapse(2)
+        for (int j = 0; j < T; ++j)
+          for (int i = 0; i < T; ++i) {
+            float sum = c_tile[j][i];
+            for (int k = 0; k < T; ++k)
+              sum += a_tile[j][k] * b_tile[k][i];
+            c_tile[j][i] = sum;
+          }
       }
-#pragma acc loop vector
-      for (int t = 0; t < T * T; ++t)
-        c[(row + t / T) * n + column + t % T] = c_tile[t / T][t % T];
+#pragma acc loop vector collapse(2)
+      for (int j = 0; j < T; ++j)
+        for (int i = 0; i < T; ++i)
+          c[(row + j) * n + column + i] = c_tile[j][i];
     }
 }
 
