@@ -27,9 +27,10 @@ static Expected<CompiledUnit> compileUnit(Session &S, Route Compiler,
   if (Compiler != Route::Emulator)
     if (Error Failure = requestedArchitectures(S).moveInto(Unit.Architectures))
       return Failure;
+  // Otherwise a kernel's __launch_bounds__ would win over the limit.
   if (Device.MaxRegisters)
-    Unit.AssemblerFlags.push_back("--maxrregcount=" +
-                                  std::to_string(Device.MaxRegisters));
+    append_values(Unit.AssemblerFlags, "--override-directive-values",
+                  "--maxrregcount=" + std::to_string(Device.MaxRegisters));
   if (!Device.FusedMultiplyAdd)
     Unit.AssemblerFlags.emplace_back("--fmad=false");
   Unit.Private.insert(Cuda.FileLocalVariables.begin(),
