@@ -1,6 +1,9 @@
 // Checks and times each version of each workload, taking the versions in turn.
 //
-//   PROGRAM [gpu|cpu|check]   the size of the problems; gpu by default
+//   PROGRAM [gpu|cpu|check [cputime]]
+//
+// The first word is the size of the problems, gpu by default. `cputime` counts
+// the process's CPU time, which other programs disturb less than the clock's.
 #include "version.h"
 
 #include <math.h>
@@ -256,9 +259,11 @@ static const struct workload {
 };
 enum { WORKLOAD_COUNT = sizeof workloads / sizeof *workloads };
 
+static clockid_t timer = CLOCK_MONOTONIC;
+
 static double now(void) {
   struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(timer, &time);
   return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
@@ -285,8 +290,10 @@ int main(int argc, char **argv) {
   int size = 0;
   while (argc > 1 && size < SIZE_COUNT && strcmp(argv[1], size_names[size]))
     ++size;
+  if (argc == 3 && strcmp(argv[2], "cputime") == 0)
+    timer = CLOCK_PROCESS_CPUTIME_ID, --argc;
   if (size == SIZE_COUNT || argc > 2) {
-    fprintf(stderr, "usage: %s [gpu|cpu|check]\n", argv[0]);
+    fprintf(stderr, "usage: %s [gpu|cpu|check [cputime]]\n", argv[0]);
     return EXIT_FAILURE;
   }
   const int rounds = size == CHECK_ONLY ? 1 : 3;
