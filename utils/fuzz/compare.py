@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -52,6 +53,7 @@ class Comparison:
         self.program = folder / "cases"
         self.failures = 0
         self.parallel: set[int] = set()
+        """One launch on many threads, not one for each outer iteration."""
 
     def fail(self, case: Case, target: str, why: str) -> None:
         self.failures += 1
@@ -74,9 +76,12 @@ class Comparison:
             result = execute(self.program, str(cases[0].number))
             lines = re.findall(r"^(\d+) (\w+)$", result.stdout, re.MULTILINE)
             checksums |= {int(number): checksum for number, checksum in lines}
-            for number, grid, block in LAUNCH.findall(result.stderr):
-                if set(f"{grid}x{block}".split("x")) != {"1"}:
-                    self.parallel.add(int(number))
+            launches = Counter(
+                int(number)
+                for number, grid, block in LAUNCH.findall(result.stderr)
+                if set(f"{grid}x{block}".split("x")) != {"1"}
+            )
+            self.parallel |= {number for number in launches if launches[number] == 1}
             if result.returncode or len(lines) < len(cases):
                 self.fail(cases[min(len(lines), len(cases) - 1)], target, result.stderr)
             cases = cases[len(lines) + 1 :]
@@ -136,11 +141,11 @@ def main() -> int:
     if not independent or not {"emulate", "racecheck"} & set(options.targets):
         return comparison.failures > 0
     missed = sorted(independent - comparison.parallel)
-    share = 1 - len(missed) / len(independent)
-    print(f"{share:.1%} of {len(independent)} independent nests ran in parallel")
+    hits = len(independent) - len(missed)
+    print(f"{hits} of {len(independent)} independent nests ran in parallel")
     if missed:
         print("in order:", *missed[:20], "..." if missed[20:] else "")
-    return comparison.failures > 0 or share < 0.9
+    return comparison.failures > 0 or hits < 0.9 * len(independent)
 
 
 if __name__ == "__main__":
