@@ -159,15 +159,18 @@ void HostWriter::compute(const Instances &All) {
   if (Compares)
     Opening += "int acc2cuda_on_host = 1;\n";
   if (U.Options.Gpu)
-    Opening +=
-        concat("if (", Test, "acc2cuda_offloads(", HostRegion, ")) {\n",
-               select(All,
-                      [&](const Directive &Each) {
-                        return offloadCode(U, *Regions[&Each], Kernels);
-                      }),
-               Compares ? concat("acc2cuda_on_host = acc2cuda_replay(",
-                                 HostRegion, ");\n}\nif (acc2cuda_on_host) ")
-                        : "} else ");
+    Opening += concat(
+        "if (", Test, "acc2cuda_offloads(", HostRegion, ")) {\n",
+        select(All,
+               [&](const Directive &Each) {
+                 std::string Aliases = hostAliases(U, Each);
+                 std::string Code = offloadCode(U, *Regions[&Each], Kernels);
+                 return Aliases.empty() ? Code
+                                        : concat(Aliases, "{\n", Code, "}\n");
+               }),
+        Compares ? concat("acc2cuda_on_host = acc2cuda_replay(", HostRegion,
+                          ");\n}\nif (acc2cuda_on_host) ")
+                 : "} else ");
   Opening += "{\n" + (D.If || D.Self ? waitCalls(U, D) : "");
   for (const Private &Copy : Regions[&D]->HostPrivates)
     Opening += hostPrivate(U, Copy);

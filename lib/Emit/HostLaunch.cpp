@@ -108,7 +108,8 @@ std::string LaunchWriter::control(const HostStep &Step) const {
   auto Test = [&](const Expr *Condition) {
     std::string Loads;
     for (const VarDecl *V : Step.Loaded)
-      Loads += concat("ACC2CUDA_LOAD(", HostRegion, ", ", V->getName(), "); ");
+      Loads +=
+          concat("ACC2CUDA_LOAD(", HostRegion, ", ", hostName(U, V), "); ");
     std::string Value = Condition ? hostText(U, Condition) : "";
     return Loads.empty() ? Value
                          : concat("__extension__({ ", Loads, Value, "; })");
@@ -215,11 +216,11 @@ std::string offloadCode(const Unit &U, const Region &R,
     Text += comparisonCalls(U, R);
   std::string Stores;
   for (const Region::Borrowed &Scalar : R.Scalars) {
-    Text += concat("ACC2CUDA_LOAD(", HostRegion, ", ", Scalar.Var->getName(),
+    Text += concat("ACC2CUDA_LOAD(", HostRegion, ", ", hostName(U, Scalar.Var),
                    ");\n");
     if (Scalar.Changed)
       Stores += concat("ACC2CUDA_STORE(", HostRegion, ", ",
-                       Scalar.Var->getName(), ");\n");
+                       hostName(U, Scalar.Var), ");\n");
   }
   std::string Steps = LaunchWriter(U, R, Kernels).write(R.Root);
   return concat(Text, R.Scalars.empty() ? Steps : concat("{\n", Steps, "}\n"),

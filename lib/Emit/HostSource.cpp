@@ -73,19 +73,6 @@ std::string hostText(const Unit &U, const Stmt *S, const Edits &Changes) {
   return Result;
 }
 
-std::string hostName(const VarDecl *V) {
-  // The text of a class template serves all of its instantiations.
-  if (!V->getASTContext().getLangOpts().CPlusPlus || !V->isFileVarDecl() ||
-      V->getTemplateInstantiationPattern())
-    return V->getNameAsString();
-  PrintingPolicy Policy = V->getASTContext().getPrintingPolicy();
-  Policy.SuppressUnwrittenScope = true;
-  std::string Name = "::";
-  llvm::raw_string_ostream Out(Name);
-  V->printQualifiedName(Out, Policy);
-  return Name;
-}
-
 std::string spelledText(const Unit &U, const Stmt *S) {
   auto Range = writtenTokens(U, S);
   if (!Range)
@@ -127,6 +114,7 @@ private:
   };
 
   void dropRegister(TokenEdits &Changes, unsigned Index) const;
+  void isolate(std::string &Added, unsigned Token) const;
   bool touchesDirective(unsigned Index) const;
   bool mustStayAsleep(unsigned Index) const;
   std::string rewrite(const TokenLog::Piece &Piece);
@@ -144,11 +132,40 @@ private:
 
 } // namespace
 
-/// Keeps added lines from counting as the user's next ones, where a debugger
-/// would stop in them.
-static void disown(std::string &Added) {
+/// \p Text, in which \p Name is no macro.
+static std::string withoutMacro(StringRef Name, StringRef Text) {
+  return llvm::formatv("\n#pragma push_macro(\"{0}\")\n#undef {0}\n{1}\n"
+                       "#pragma pop_macro(\"{0}\")\n",
+                       Name, Text);
+}
+
+/// Sets text that is added at \p Token apart from the user's.
+void HostRewriter::isolate(std::string &Added, unsigned Token) const {
+  // Its macros are expanded already, but `#define n (n + 1)` leaves its name.
+  llvm::SetVector<const IdentifierInfo *> Macros;
+  for (StringRef Rest = Added; !Rest.empty();) {
+    StringRef Word =
+        Rest.take_while([](char C) { return isAsciiIdentifierContinue(C); });
+    Rest = Rest.drop_front(std::max<size_t>(Word.size(), 1));
+    auto Name = U.Context.Idents.find(Word);
+    if (Name == U.Context.Idents.end() || !Name->second->hadMacroDefinition())
+      continue;
+    const MacroInfo *Macro =
+        Log.preprocessor()
+            .getMacroDefinitionAtLoc(
+                Name->second, SM.getExpansionLoc(Log[Token].getLocation()))
+            .getMacroInfo();
+    if (Macro && !SM.isInSystemHeader(Macro->getDefinitionLoc()) &&
+        llvm::any_of(Macro->tokens(), [&](const clang::Token &Part) {
+          return Part.getIdentifierInfo() == Name->second;
+        }))
+      Macros.insert(Name->second);
+  }
+  // A debugger would stop in its lines if they counted as the user's next ones.
   if (StringRef(Added).trim().contains('\n'))
     Added.insert(0, "\n#line 1 \"<acc2cuda>\"\n");
+  for (const IdentifierInfo *Macro : Macros)
+    Added = withoutMacro(Macro->getName(), Added);
 }
 
 HostRewriter::HostRewriter(const Unit &U, const Edits &Changes)
@@ -164,11 +181,11 @@ HostRewriter::HostRewriter(const Unit &U, const Edits &Changes)
         Directives.push_back(Index);
   }
   Changed = All.resolve({0, Log.size()});
-  for (TokenChange &Change : llvm::make_second_range(Changed)) {
-    disown(Change.Before);
-    disown(Change.After);
+  for (auto &[Index, Change] : Changed) {
+    isolate(Change.Before, Index);
+    isolate(Change.After, Index);
     if (Change.Replacement)
-      disown(*Change.Replacement);
+      isolate(*Change.Replacement, Index);
   }
   for (unsigned Index : Directives) {
     TokenChange &Change = Changed[Index];
@@ -228,9 +245,7 @@ std::string HostRewriter::expandedToken(unsigned Index) const {
   std::string Text = Log.spelling(Index);
   // The name of a macro within its own expansion must not expand again.
   if (Log[Index].isExpandDisabled() && Log[Index].getLocation().isMacroID())
-    return llvm::formatv("\n#pragma push_macro(\"{0}\")\n#undef {0}\n{0}\n"
-                         "#pragma pop_macro(\"{0}\")\n",
-                         Text);
+    return withoutMacro(Text, Text);
   return Text;
 }
 
