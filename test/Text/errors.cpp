@@ -1,0 +1,37 @@
+// What C++ cannot do on a GPU is an error at its line, with the chain of calls.
+// RUN: not %acc2cuda --emit=cuda %s 2>&1 | FileCheck %s --implicit-check-not=error:
+#include <string>
+#include <typeinfo>
+#include <vector>
+
+struct Shape {
+  virtual double area() const { return 0; }
+  std::string name;
+  std::vector<int> corners;
+};
+struct Circle : Shape {};
+
+template <class T> T checked(T x) {
+  if (x < 0)
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: device code cannot throw or catch exceptions
+    throw 1;
+  return x;
+}
+// CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} note: 'checked' is called from device code here
+static double twice(double x) { return 2 * checked(x); }
+
+void f(double *a, Shape *shape, int n) {
+#pragma acc parallel loop copy(a[0 : n], shape[0 : 1])
+  for (int i = 0; i < n; i++) {
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} note: 'twice' is called from device code here
+    a[i] = twice(a[i]);
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: device code cannot call the virtual function 'area'
+    a[i] = shape->area();
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: device code has no run-time type information
+    a[i] = dynamic_cast<Circle *>(shape) != nullptr;
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'vector::push_back' is not available in device code
+    shape->corners.push_back(i);
+    // CHECK-DAG: errors.cpp:[[@LINE+1]]:{{.*}} error: 'basic_string::size' is not available in device code
+    a[i] = shape->name.size();
+  }
+}
