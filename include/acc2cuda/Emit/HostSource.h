@@ -14,8 +14,12 @@ namespace acc2cuda {
 std::string hostText(const Unit &U, const clang::Stmt *S,
                      const Edits &Changes = {});
 
-/// A name for \p V that holds wherever its function could name it.
-std::string hostName(const clang::VarDecl *V);
+/// The plain name by which a launch's code knows \p V.
+std::string hostName(const Unit &U, const clang::VarDecl *V);
+
+/// Declares those names for the variables that \p Construct finds through a
+/// qualifier or a using-directive of its own.
+std::string hostAliases(const Unit &U, const Directive &Construct);
 
 /// The same tokens as the user spelled them, for messages and comments.
 std::string spelledText(const Unit &U, const clang::Stmt *S);
