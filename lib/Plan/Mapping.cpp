@@ -83,7 +83,7 @@ private:
   Nest nearestIndependent(const Loop &L) const;
   unsigned levelsNamedInside(const Loop &L) const;
   bool isWorthLanes(const Loop &L) const;
- bool holdsAtomic(const Loop &L) const;
+  bool holdsAtomic(const Loop &L) const;
   bool prefersInnerLanes(const Nest &Loops) const;
   bool reusesGangStorage(const Nest &Loops) const;
   bool wantsWarpPerRow(const Nest &Loops) const;
@@ -109,7 +109,8 @@ Mapper::Mapper(Planner &P) : P(P), U(P.U) {
       Around = Around->Parent;
     return L.Independent && !Around;
   };
-  OwnsGrid = P.Region->NumGangs.empty() && !P.K.CallsGangRoutine &&
+  const bool CallsRoutines = P.K.Top != Team::Thread;
+  OwnsGrid = P.Region->NumGangs.empty() && !CallsRoutines &&
              llvm::count_if(P.K.Loops, IsTop) == 1;
 }
 
@@ -130,7 +131,8 @@ Nest Mapper::gatherNest(Loop &Head) const {
     bool Collapsed =
         Inner->CollapsedBy && Inner->CollapsedBy == Loops.back()->directive();
     // A few lanes would only queue up at the same atomics.
-    if (Unnamed && !isWorthLanes(*Inner) && holdsAtomic(*Inner)) Unnamed = false;
+    if (Unnamed && !isWorthLanes(*Inner) && holdsAtomic(*Inner))
+      Unnamed = false;
     if (!Collapsed && (ReducesPart || !(Repeats || Unnamed)))
       break;
     if (!Collapsed && Unnamed && (!OwnsGrid || Loops.size() == 3) &&
@@ -175,7 +177,8 @@ bool Mapper::isWorthLanes(const Loop &L) const {
 
 bool Mapper::holdsAtomic(const Loop &L) const {
   bool Found = false;
-  walk(L.Body, [&](const Stmt *S) { return !(Found |= P.K.Atomics.contains(S)); });
+  walk(L.Body,
+       [&](const Stmt *S) { return !(Found |= P.K.Atomics.contains(S)); });
   return Found;
 }
 
@@ -229,7 +232,9 @@ bool Mapper::reusesGangStorage(const Nest &Loops) const {
       if (NamesGang && Role != Head.Scalars.end() && Use.Written &&
           !Use.Atomic &&
           (Role->second == ScalarRole::Shared ||
-           Role->second == ScalarRole::PerThread || (Role->second == ScalarRole::WriteBack && flowOf(U, Head.Body, V).Exposed)))
+           Role->second == ScalarRole::PerThread ||
+           (Role->second == ScalarRole::WriteBack &&
+            flowOf(U, Head.Body, V).Exposed)))
         return true;
       continue;
     }
@@ -411,6 +416,10 @@ void mapLoops(Planner &P) {
   for (const Stmt *Root : K.Code)
     walk(Root, [&](const Stmt *S) {
       const Directive *Routine = parallelRoutineOf(P.U, S);
+      if (Routine && !P.Region && !Free)
+        P.U.error(S->getBeginLoc(),
+                  "a function that calls a gang, worker or vector routine "
+                  "needs a 'routine' directive of at least that level");
       if (!Routine || !P.Region || P.Region->isSerial())
         return true;
       K.Top = Team::Block;

@@ -1,5 +1,6 @@
 // RUN: split-file --leading-lines %s %t
 // RUN: not %acc2cuda -c %t/plan.c -o %t/o 2>&1 | FileCheck %t/plan.c
+// RUN: not %acc2cuda -c %t/levels.c -o %t/o 2>&1 | FileCheck %t/levels.c
 // RUN: not %acc2cuda -c %t/host.c -o %t/o 2>&1 | FileCheck %t/host.c
 
 //--- plan.c
@@ -37,4 +38,15 @@ extern double unsized[];
 void g(void) {
   // CHECK: host.c:[[#@LINE+1]]:{{.*}} error: {{.*}}unsized
 #pragma acc enter data copyin(unsized)
+}
+
+//--- levels.c
+#pragma acc routine vector
+void clear(int *row);
+// CHECK: levels.c:[[#@LINE+1]]:{{.*}} error: {{.*}}routine
+static void helper(int *row) { clear(row); }
+void h(int a[8][8]) {
+#pragma acc parallel loop
+  for (int i = 0; i < 8; i++)
+    helper(a[i]);
 }
