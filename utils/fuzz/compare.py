@@ -28,7 +28,7 @@ TARGETS = {
     "ptx": ["-gpu=cc80", "-c"],
     "nvcc": ["-gpu=cc80,nollvm", "-c"],
 }
-LAUNCH = re.compile(r"launch CUDA kernel .*function=case_(\d+) .*grid=(\S+) block=(\S+)")
+LAUNCH = re.compile(r"launch CUDA .*function=case_(\d+) .*grid=(\S+) block=(\S+)")
 
 
 def execute(*command: str | Path) -> subprocess.CompletedProcess[str]:
