@@ -47,6 +47,17 @@ bool seemsToHaveDirectives(StringRef Text) {
   return false;
 }
 
+/// A precompiled `x.h.gch` was made without OpenACC, so `x.h` takes its place.
+void includeHeaderAsText(PreprocessorOptions &Options) {
+  const std::string Header =
+      StringRef(Options.ImplicitPCHInclude).rsplit('.').first.str();
+  if (!llvm::sys::fs::is_regular_file(Header))
+    return;
+  Options.ImplicitPCHInclude.clear();
+  if (!llvm::is_contained(Options.Includes, Header))
+    Options.Includes.insert(Options.Includes.begin(), Header);
+}
+
 class CompileJob {
 public:
   CompileJob(Session &S, const driver::Command &Job)
@@ -98,10 +109,8 @@ Expected<std::unique_ptr<CompilerInstance>> CompileJob::prepare(Pass Which) {
         Source, Which == Pass::HostText ? Kind.getLanguage() : Kind);
     provideFile(**Compiler, Source, *Text);
   }
-  // A precompiled header was made without OpenACC. CMake names its text too.
-  if (PreprocessorOptions &Macros = (*Compiler)->getPreprocessorOpts();
-      Which != Pass::AsItIs && !Macros.Includes.empty())
-    Macros.ImplicitPCHInclude.clear();
+  if (Which != Pass::AsItIs)
+    includeHeaderAsText((*Compiler)->getPreprocessorOpts());
   return Compiler;
 }
 

@@ -11,6 +11,7 @@
 #include "clang/Driver/Tool.h"
 #include "clang/Options/Options.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/TargetSelect.h"
@@ -20,6 +21,12 @@ using clang::driver::Command;
 using clang::driver::Compilation;
 
 namespace acc2cuda {
+
+/// Whether \p Input is the file by which CMake tells compilers apart.
+static bool isCMakeProbe(StringRef Input) {
+  return is_contained({"CMakeCCompilerId.c", "CMakeCXXCompilerId.cpp"},
+                      sys::path::filename(Input));
+}
 
 static Expected<std::vector<std::string>> clangArguments(const Session &S) {
   const Settings &Options = S.Options;
@@ -34,6 +41,9 @@ static Expected<std::vector<std::string>> clangArguments(const Session &S) {
   // SIMD under -acc=multicore is our hint, not the user's demand.
   if (Options.OpenAcc && Options.Translate.Multicore)
     Words.emplace_back("-Wno-pass-failed");
+  // CMake's FindOpenACC tries no flag at all on Clang, and -fopenacc on GCC.
+  if (any_of(Options.Inputs, isCMakeProbe))
+    append_values(Words, "-U__clang__", "-fgnuc-version=12");
   append_range(Words, Options.ClangArguments);
   append_values(Words, "-isystem", S.includeFolder());
   if (Options.CudaRuntime) {

@@ -55,6 +55,14 @@ Expected<std::vector<std::string>> linkFlags(const Session &S) {
   // NVIDIA's compilers link libm unasked.
   append_values(ForLinker, "-lm", "--pop-state");
 
+  // Half of a small link goes to checking that libraries lack no symbol, which
+  // is worth it only for the user's own.
+  if (none_of(Options.ClangArguments, [](StringRef Argument) {
+        return (Argument.contains("-l") && Argument != "-lm") ||
+               Argument.contains(".so");
+      }))
+    ForLinker.emplace_back("--allow-shlib-undefined");
+
   std::vector<std::string> Flags;
   for (const std::string &Argument : ForLinker)
     append_values(Flags, "-Xlinker", Argument);
