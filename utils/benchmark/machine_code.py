@@ -20,6 +20,8 @@ class Iteration:
     # Whether each thread takes one iteration or one tile. Then it also pays for
     # the code before its loop, so the whole kernel is counted.
     whole_kernel: bool = False
+    # Whether memory is read in a loop over tiles, around the innermost one.
+    tiled: bool = False
 
 
 ITERATIONS = {
@@ -27,10 +29,10 @@ ITERATIONS = {
     "dot": Iteration("DFMA"),
     "jacobi": Iteration("STG"),
     "stencil": Iteration("STG", whole_kernel=True),
-    "product": Iteration("FFMA", 16),
+    "product": Iteration("FFMA", 16, tiled=True),
     "transpose": Iteration("STG", whole_kernel=True),
     "csr": Iteration("DFMA"),
-    "nbody": Iteration(r"MUFU\.RSQ"),
+    "nbody": Iteration(r"MUFU\.RSQ", tiled=True),
     "histogram": Iteration("ATOMS"),
     "base64": Iteration(r"LDG\.E\.[US]8", 7, whole_kernel=True),
 }
@@ -104,8 +106,9 @@ def cost_of(kernel: Kernel, iteration: Iteration) -> tuple[float, ...]:
         inner = outer = range(len(kernel.opcodes))
     else:
         inner, outer = kernel.innermost(marker), kernel.innermost(marker, LOAD)
+        if iteration.tiled:
+            outer = kernel.innermost(marker, LOAD, "BAR")
     trips = kernel.count(marker, inner) / iteration.markers
-    # A tiled kernel reads memory in the loop over tiles, once for each.
     outer_trips = trips if outer == inner else 1
     counts = [kernel.count(p, outer) / outer_trips for p in (LOAD, STORE, "BAR")]
     return len(inner) / trips, *counts
