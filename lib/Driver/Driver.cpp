@@ -45,6 +45,10 @@ static Expected<std::vector<std::string>> clangArguments(const Session &S) {
   if (any_of(Options.Inputs, isCMakeProbe))
     append_values(Words, "-U__clang__", "-fgnuc-version=12");
   append_range(Words, Options.ClangArguments);
+  // OpenMP combines complex and long double reductions through libatomic.
+  if (Options.OpenAcc && Options.Translate.Multicore && Options.Links &&
+      !Options.PartialLink)
+    Words.emplace_back("-Wl,--push-state,--as-needed,-latomic,--pop-state");
   append_values(Words, "-isystem", S.includeFolder());
   if (Options.CudaRuntime) {
     Expected<std::string> Folder = cudaIncludeFolder(S);

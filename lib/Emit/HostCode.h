@@ -45,9 +45,11 @@ std::string comparisonCalls(const Unit &U, const Region &R);
 
 /// Holds the value of a compute construct's `if` clause.
 constexpr llvm::StringLiteral IfValue = "acc2cuda_if";
-/// These take the instantiations of one directive.
+using StatementSet = llvm::SmallPtrSet<const clang::Stmt *, 4>;
+/// These take the instantiations of one directive. The first adds to
+/// \p OwnAtomics the `atomic` constructs that need no protection.
 void spreadOverCores(const Unit &U, llvm::ArrayRef<const Region *> Instances,
-                     Edits &Changes);
+                     Edits &Changes, StatementSet &OwnAtomics);
 void makeAtomic(const Unit &U, llvm::ArrayRef<const Directive *> Instances,
                 Edits &Changes);
 

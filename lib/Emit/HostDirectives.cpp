@@ -63,6 +63,7 @@ private:
   const WrittenKernels &Kernels;
   DeviceSource &Source;
   llvm::DenseMap<const Directive *, const Region *> Regions;
+  StatementSet OwnAtomics;
 };
 
 std::string mangledName(const Unit &U, const FunctionDecl *F) {
@@ -341,13 +342,14 @@ void HostWriter::write(const Instances &All) {
 }
 
 void HostWriter::addOpenMp(const Instances &All) {
-  if (All.front()->Kind == Kind::Atomic)
+  if (All.front()->Kind == Kind::Atomic &&
+      !OwnAtomics.contains(All.front()->Node))
     makeAtomic(U, All, Changes);
   else if (All.front()->isCompute())
     spreadOverCores(U,
                     llvm::map_to_vector(
                         All, [&](const Directive *D) { return Regions[D]; }),
-                    Changes);
+                    Changes, OwnAtomics);
 }
 
 } // namespace

@@ -158,7 +158,7 @@ std::vector<LoopText> writeAll(const Unit &U, const Region &R,
 } // namespace
 
 void spreadOverCores(const Unit &U, ArrayRef<const Region *> Instances,
-                     Edits &Changes) {
+                     Edits &Changes, StatementSet &OwnAtomics) {
   const Region &First = *Instances.front();
   std::vector<CoreLoop> Loops = planCores(U, First);
   std::vector<LoopText> Texts = writeAll(U, First, Loops);
@@ -174,6 +174,7 @@ void spreadOverCores(const Unit &U, ArrayRef<const Region *> Instances,
                        "instantiations would each need other OpenMP code");
   }
   for (auto [Core, Text] : llvm::zip(Loops, Texts)) {
+    OwnAtomics.insert_range(Core.OwnAtomics);
     const Loop &L = *Core.Planned;
     // Before any hints, but inside what the loop's own directive declares.
     const Stmt *Whole = isa<AttributedStmt>(L.Node) ? L.Node : L.For;

@@ -108,6 +108,23 @@ void addReduction(const Unit &U, CoreLoop &Core, const Reduction &Reduced) {
   Core.Reductions.push_back(Reduced);
 }
 
+/// Whether \p Target is part of a variable that each thread has its own of.
+bool isThreadsOwn(const CoreLoop &Core, const Uses &Body, const Expr *Target) {
+  Target = Target->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(Target))
+    return !Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
+           !Member->getMemberDecl()->getType()->isReferenceType() &&
+           isThreadsOwn(Core, Body, Member->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Target)) {
+    const Expr *Base = Element->getBase()->IgnoreParenImpCasts();
+    return Base->getType()->isArrayType() && isThreadsOwn(Core, Body, Base);
+  }
+  const VarDecl *V = variableOf(Target);
+  return V && V->hasLocalStorage() && !V->getType()->isReferenceType() &&
+         (Body.declares(V) || llvm::is_contained(Core.Uninitialized, V) ||
+          llvm::is_contained(Core.First, V));
+}
+
 std::optional<ReductionOp> CorePlanner::operatorOf(const Loop &L,
                                                    const VarDecl *V) const {
   for (const Loop &Other : K.Loops)
@@ -229,6 +246,13 @@ void CorePlanner::takeThreads(CoreLoop &Core) const {
   addScalars(Core, Body);
   addGangData(Core, Body);
   addInputs(Core, Body);
+  walk(L.Body, [&](const Stmt *S) {
+    if (auto Atomic = K.Atomics.find(S);
+        Atomic != K.Atomics.end() &&
+        isThreadsOwn(Core, Body, Atomic->second.Target))
+      Core.OwnAtomics.push_back(S);
+    return true;
+  });
   if (!L.Proof.MustBeDisjoint.empty())
     Core.Tested = &Step;
 }

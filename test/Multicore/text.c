@@ -52,6 +52,21 @@ void sharedScratch(int *a) {
   }
 }
 
+// CHECK-LABEL: {{^}}void atomics(
+void atomics(int *all, int n) {
+#pragma acc parallel loop gang
+  for (int i = 0; i < n; i++) {
+    int own[2] = {0, 0};
+    // CHECK-NOT: {{^}}#pragma omp atomic
+    // CHECK: {{^ *}}own[i % 2]++;
+#pragma acc atomic
+    own[i % 2]++;
+    // CHECK: {{^}}#pragma omp atomic update
+#pragma acc atomic
+    all[0] += own[0];
+  }
+}
+
 // CHECK-LABEL: {{^}}void ownOpenMp(
 // MP-LABEL: {{^}}void ownOpenMp(
 void ownOpenMp(void) {

@@ -25,6 +25,8 @@ struct CoreLoop {
   std::vector<const clang::VarDecl *> Uninitialized, First, Last;
   std::vector<Private> Sections;
   std::vector<Reduction> Reductions;
+  /// The `atomic` constructs on such variables, which need no protection.
+  std::vector<const clang::Stmt *> OwnAtomics;
 };
 
 /// The loops that get threads or SIMD, or that have an obstacle.

@@ -10,7 +10,7 @@
     omp_out = omp_in > omp_out ? omp_in : omp_out)                            \
     initializer(omp_priv = -__builtin_inff())
 #pragma omp declare reduction(acc2cuda_minimum : float, double, long double : \
-    omp_out = omp_in < omp_out ? omp_in : omp_out)                            \
+    omp_out = omp_out > omp_in ? omp_in : omp_out)                            \
     initializer(omp_priv = __builtin_inff())
 /* clang-format on */
 
