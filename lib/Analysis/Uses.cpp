@@ -346,12 +346,15 @@ SmallVector<const Stmt *, 4> childrenOf(const Stmt *S) {
   for (const Stmt *Child : S->children())
     if (Child)
       Children.push_back(Child);
+  // Clang hides the body of an OpenMP construct behind its captures.
+  if (const auto *Outlined = dyn_cast<CapturedStmt>(S))
+    Children.push_back(Outlined->getCapturedStmt());
   return Children;
 }
 
 void walk(const Stmt *S, llvm::function_ref<bool(const Stmt *)> Visit) {
   if (S && Visit(S))
-    for (const Stmt *Child : S->children())
+    for (const Stmt *Child : childrenOf(S))
       walk(Child, Visit);
 }
 
