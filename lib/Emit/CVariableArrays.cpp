@@ -168,7 +168,8 @@ bool CWalker::TraverseUnaryExprOrTypeTraitExpr(
   }
 
   if (const VarDecl *V = View ? variableOf(View) : nullptr;
-      V && Device.Here->FreshNames.contains(Device.name(V) + "_storage") && isVariable(Type)) {
+      V && Device.Here->FreshNames.contains(Device.name(V) + "_storage") &&
+      isVariable(Type)) {
     replace(Size->getSourceRange(),
             Device.freshName(Device.name(V) + "_storage") + ".bytes");
     return true;

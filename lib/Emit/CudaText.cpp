@@ -1,7 +1,6 @@
 #include "CudaText.h"
 
 #include "acc2cuda/Emit/HostSource.h"
-#include "clang/Format/Format.h"
 
 using namespace clang;
 
@@ -454,70 +453,6 @@ MarkedText CudaText::unmark(StringRef Text) const {
     }
   }
   return Result;
-}
-
-/// Applies \p Changes, which are in order, and moves the origins along.
-template <typename Range>
-static void applyChanges(MarkedText &Marked, const Range &Changes) {
-  std::string Result;
-  unsigned Copied = 0;
-  auto Origin = Marked.Origins.begin();
-  auto CopyUntil = [&](unsigned End) {
-    for (; Origin != Marked.Origins.end() && Origin->first < End; ++Origin)
-      Origin->first = Result.size() + std::max(Origin->first, Copied) - Copied;
-    Result += StringRef(Marked.Text).slice(Copied, End);
-  };
-  for (const tooling::Replacement &Change : Changes) {
-    CopyUntil(Change.getOffset());
-    Result += Change.getReplacementText();
-    Copied = Change.getOffset() + Change.getLength();
-  }
-  CopyUntil(Marked.Text.size() + 1);
-  Marked.Text = std::move(Result);
-}
-
-CudaFile CudaText::finish(StringRef Includes, StringRef Body) const {
-  MarkedText Marked = unmark(Body);
-  std::vector<tooling::Replacement> Lines = {{"", 0, 0, Includes}};
-  for (const auto &[Offset, Directives] : placeMacros(U, Marked))
-    Lines.emplace_back("", Offset, 0, Directives);
-  applyChanges(Marked, Lines);
-
-  format::FormatStyle Style = format::getLLVMStyle();
-  Style.ReflowComments = format::FormatStyle::RCS_Never;
-  Style.BreakStringLiterals = false;
-  // Each line of a routine keeps a line of its own in the map.
-  Style.AllowShortFunctionsOnASingleLine = format::FormatStyle::SFS_Empty;
-  Style.SkipMacroDefinitionBody = true;
-  for (const MacroUse &Use : Uses)
-    if (ArrayRef<Token> Body = Use.Macros.front().Definition->tokens();
-        !Body.empty() && Body.front().is(tok::kw_for) &&
-        Body.back().is(tok::r_paren))
-      Style.ForEachMacros.push_back(Use.Macros.front().Name->getName().str());
-  Style.KeepEmptyLines.AtStartOfBlock = false;
-  Style.LineEnding = format::FormatStyle::LE_LF;
-  Style.AttributeMacros = {"__device__", "__host__", "__global__", "__shared__",
-                           "__launch_bounds__"};
-  applyChanges(Marked, format::reformat(Style, Marked.Text,
-                                        tooling::Range(0, Marked.Text.size())));
-
-  // A line belongs to the last mark before its first token.
-  const SourceManager &SM = U.Context.getSourceManager();
-  CudaFile File;
-  File.Text = StringRef(Marked.Text).rtrim().str() + '\n';
-  auto Origin = Marked.Origins.begin();
-  SourceLine Current;
-  for (StringRef Line : llvm::split(StringRef(File.Text).drop_back(), '\n')) {
-    unsigned Start = Line.ltrim().data() - File.Text.data();
-    for (; Origin != Marked.Origins.end() && Origin->first <= Start; ++Origin) {
-      PresumedLoc Where = SM.getPresumedLoc(SM.getFileLoc(Origin->second));
-      Current = Where.isValid()
-                    ? SourceLine{Where.getFilename(), Where.getLine()}
-                    : SourceLine();
-    }
-    File.Lines.push_back(Line.trim().empty() ? SourceLine() : Current);
-  }
-  return File;
 }
 
 } // namespace acc2cuda

@@ -417,7 +417,9 @@ void DeviceUnit::needVariable(const VarDecl *V) {
   }
   // The source may get by with `extern` until the definition.
   if (Chunk *Defined = Prototypes.lookup(V->getCanonicalDecl());
-      Defined && !outermostFunction(V) && (!V->isStaticDataMember() || V->getType()->getBaseElementTypeUnsafe()->isBuiltinType()))
+      Defined && !outermostFunction(V) &&
+      (!V->isStaticDataMember() ||
+       V->getType()->getBaseElementTypeUnsafe()->isBuiltinType()))
     Defined->Order = std::min(Defined->Order, User);
 }
 
