@@ -70,7 +70,17 @@ struct DataItem {
 };
 
 /// `reduction(-:s)` is Add.
-enum class ReductionOp { Add, Multiply, Max, Min, BitAnd, BitOr, BitXor, And, Or };
+enum class ReductionOp {
+  Add,
+  Multiply,
+  Max,
+  Min,
+  BitAnd,
+  BitOr,
+  BitXor,
+  And,
+  Or
+};
 
 struct ReductionItem {
   ReductionOp Op;
