@@ -45,10 +45,14 @@ static Expected<std::vector<std::string>> clangArguments(const Session &S) {
   if (any_of(Options.Inputs, isCMakeProbe))
     append_values(Words, "-U__clang__", "-fgnuc-version=12");
   append_range(Words, Options.ClangArguments);
-  // NVIDIA's compilers link omp_get_wtime and its kin without -mp.
+  // NVIDIA's compilers link omp_get_wtime and its kin without -mp. Not from
+  // libgomp, whose own acc_* routines would take the place of ours.
   if (Options.OpenAcc && Options.Links && !Options.PartialLink &&
-      !is_contained(Words, "-fopenmp"))
-    Words.emplace_back("-Wl,--push-state,--as-needed,-lgomp,--pop-state");
+      none_of(Words, [](StringRef Word) {
+        return Word == "-fopenmp" || Word == "-static" || Word == "-static-pie";
+      }))
+    Words.emplace_back(
+        "-Wl,--push-state,--as-needed,-l:libomp.so.5,--pop-state");
   // OpenMP combines complex and long double reductions through libatomic.
   if (Options.OpenAcc && Options.Translate.Multicore && Options.Links &&
       !Options.PartialLink)

@@ -1,6 +1,10 @@
 // Programs time themselves with OpenMP's routines, and never ask for OpenMP.
-// RUN: %acc2cuda %s -o %t && %t
+// The library that has those must not bring OpenACC routines of its own.
+// RUN: %acc2cuda -gpu=emulate %s -o %t && %t
 
 #include <omp.h>
+#include <openacc.h>
 
-int main(void) { return omp_get_wtime() < 0 || omp_get_thread_num() != 0; }
+int main(void) {
+  return omp_get_wtime() < 0 || acc_get_device_type() != acc_device_nvidia;
+}
