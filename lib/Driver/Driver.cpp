@@ -45,6 +45,10 @@ static Expected<std::vector<std::string>> clangArguments(const Session &S) {
   if (any_of(Options.Inputs, isCMakeProbe))
     append_values(Words, "-U__clang__", "-fgnuc-version=12");
   append_range(Words, Options.ClangArguments);
+  // GCC's library has acc_* routines of its own, which would hide ours. LLVM's
+  // serves the same OpenMP calls.
+  if (Options.OpenAcc)
+    replace(Words, std::string("-lgomp"), std::string("-lomp"));
   // NVIDIA's compilers link omp_get_wtime and its kin without -mp. Not from
   // libgomp, whose own acc_* routines would take the place of ours.
   if (Options.OpenAcc && Options.Links && !Options.PartialLink &&

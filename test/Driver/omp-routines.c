@@ -1,6 +1,7 @@
 // Programs time themselves with OpenMP's routines, and never ask for OpenMP.
 // The library that has those must not bring OpenACC routines of its own.
 // RUN: %acc2cuda -gpu=emulate %s -o %t && %t
+// RUN: %acc2cuda -gpu=emulate %s -lgomp -o %t && %t
 
 #include <omp.h>
 #include <openacc.h>
