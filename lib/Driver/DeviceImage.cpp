@@ -44,29 +44,26 @@ static Expected<CompiledUnit> compileUnit(Session &S, Route Compiler,
 
 /// The architectures that any unit names and that all of them can run on.
 static Expected<std::set<unsigned>>
-architecturesOf(Session &S, ArrayRef<CompiledUnit> Units) {
+architecturesOf(Session &S, ArrayRef<CompiledUnit> Units, bool UsesNvlink) {
   std::set<unsigned> Named;
   unsigned Oldest = OldestArchitecture;
   for (const CompiledUnit &Unit : Units) {
     Named.insert(Unit.Architectures.begin(), Unit.Architectures.end());
     Oldest = std::max(Oldest, Unit.oldestArchitecture());
   }
-  if (Named.empty() && Units.size() > 1 && Units[0].Compiler == Route::Nvcc) {
-    // nvlink leaves no PTX to fall back on, so each generation needs its code.
-    Expected<std::set<unsigned>> All = supportedArchitectures(S);
-    if (!All)
-      return All.takeError();
-    copy_if(*All, std::inserter(Named, Named.end()),
-            [](unsigned Number) { return Number % 10 == 0; });
-  }
+  if (Named.empty() && UsesNvlink)
+    if (Error Failure = oneOfEachGeneration(S).moveInto(Named))
+      return Failure;
   Named.erase(Named.begin(), Named.lower_bound(Oldest));
   Named.insert(Oldest);
   return Named;
 }
 
 static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<CompiledUnit> Units,
-                                      bool Viewed, StageFiles &Files) {
+                                      bool Viewed, StageFiles &Files,
+                                      ArrayRef<std::string> NvccObjects = {}) {
   GpuRequest Request{.Units = Units,
+                     .NvccObjects = NvccObjects,
                      .WithLines = Viewed || S.Options.Device.LineInfo,
                      .WithLlvm = Viewed || Files.wants(Stage::Llvm),
                      .Relocatable =
@@ -75,7 +72,11 @@ static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<CompiledUnit> Units,
     Request.WithLines |= Unit.LineInfo;
     Request.WithLlvm |= Unit.Debug;
   }
-  if (Error Failure = architecturesOf(S, Units).moveInto(Request.Architectures))
+  const bool UsesNvlink =
+      !NvccObjects.empty() ||
+      (Units.size() > 1 && Units[0].Compiler == Route::Nvcc);
+  if (Error Failure =
+          architecturesOf(S, Units, UsesNvlink).moveInto(Request.Architectures))
     return Failure;
   const auto Lower = Units[0].Compiler == Route::Nvcc ? lowerPtx : lowerBitcode;
   Expected<GpuCode> Code = Lower(S, Request, Files);
@@ -167,8 +168,10 @@ Expected<std::string> buildImage(Session &S, StringRef Source, StringRef Tag,
   return Image.write();
 }
 
-/// Whether the units share anything. Fails if one needs what none defines.
-static Expected<bool> needLink(ArrayRef<CompiledUnit> Units) {
+/// Whether the units share anything. Fails if one needs what none defines,
+/// unless nvcc's objects may. Those are dropped if nothing is missing.
+static Expected<bool> needLink(ArrayRef<CompiledUnit> Units,
+                               ArrayRef<std::string> &NvccObjects) {
   bool Shared = false;
   std::set<std::string> Defined;
   for (const CompiledUnit &Unit : Units) {
@@ -189,15 +192,19 @@ static Expected<bool> needLink(ArrayRef<CompiledUnit> Units) {
                             "routine', or 'declare' if it is a variable",
                             demangle(Name), demangle(User), Unit.Source)));
     }
-  if (Failures)
+  if (!Failures)
+    NvccObjects = {};
+  else if (NvccObjects.empty() || Units[0].Compiler == Route::Emulator)
     return Failures;
+  consumeError(std::move(Failures));
   return Shared;
 }
 
 Expected<std::string> linkImages(Session &S, StringRef Output,
-                                 ArrayRef<CompiledUnit> Units) {
+                                 ArrayRef<CompiledUnit> Units,
+                                 ArrayRef<std::string> NvccObjects) {
   const Settings &Options = S.Options;
-  Expected<bool> Needed = needLink(Units);
+  Expected<bool> Needed = needLink(Units, NvccObjects);
   if (!Needed)
     return Needed.takeError();
   const bool Listed = !Options.LinkedListing.empty();
@@ -218,12 +225,13 @@ Expected<std::string> linkImages(Session &S, StringRef Output,
   const bool Emulated = !Units.empty() && Units[0].Compiler == Route::Emulator;
   if (!Units.empty() && (!Emulated || Listed || (Kept && findToolkit(S))))
     if (Error Failure =
-            buildGpuCode(S, Units, Listed || Kept, Files).moveInto(Code))
+            buildGpuCode(S, Units, Listed || Kept, Files, NvccObjects)
+                .moveInto(Code))
       return Failure;
   if (Listed)
     if (Error Failure = showProgram(S, Units, Code))
       return Failure;
-  if (Units.size() <= 1 || (!*Needed && Emulated))
+  if ((Units.size() <= 1 && NvccObjects.empty()) || (!*Needed && Emulated))
     return "";
 
   ImageWriter Image;

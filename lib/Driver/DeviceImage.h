@@ -19,7 +19,8 @@ llvm::Expected<std::string> buildImage(Session &S, llvm::StringRef Source,
 /// The device link of the program or library \p Output. Returns the image that
 /// replaces those of \p Units, or nothing if each can run as it is.
 llvm::Expected<std::string> linkImages(Session &S, llvm::StringRef Output,
-                                       llvm::ArrayRef<CompiledUnit> Units);
+                                       llvm::ArrayRef<CompiledUnit> Units,
+                                       llvm::ArrayRef<std::string> NvccObjects);
 
 } // namespace acc2cuda
 

@@ -6,6 +6,7 @@
 
 #include "DeviceImage.h"
 #include "HostCompiler.h"
+#include "NvccObjects.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 
@@ -103,7 +104,16 @@ static Expected<std::string> wrapImage(Session &S, StringRef Image) {
 }
 
 Error runLinkJob(Session &S, const clang::driver::Command &Job) {
-  std::vector<std::string> Arguments = argumentsOf(Job);
+  std::vector<std::string> Arguments = argumentsOf(Job), NvccObjects;
+  if (!S.Options.PartialLink)
+    if (Error Failure = findRelocatableObjects(S).moveInto(NvccObjects))
+      return Failure;
+  if (!NvccObjects.empty()) {
+    Expected<std::string> Linked = linkForCudaRuntime(S, NvccObjects);
+    if (!Linked)
+      return Linked.takeError();
+    Arguments.insert(find(Arguments, "--push-state"), *Linked);
+  }
   if (Error Failure = runLinker(S, Job.getExecutable(), Arguments))
     return Failure;
   const std::string &Output = Job.getOutputFilenames().front();
@@ -113,7 +123,7 @@ Error runLinkJob(Session &S, const clang::driver::Command &Job) {
   Expected<std::vector<CompiledUnit>> Units = readUnits(Output);
   if (!Units)
     return Units.takeError();
-  Expected<std::string> Image = linkImages(S, Output, *Units);
+  Expected<std::string> Image = linkImages(S, Output, *Units, NvccObjects);
   if (!Image)
     return Image.takeError();
   std::vector<std::string> Added;

@@ -90,29 +90,6 @@ std::string prepareForLink(StringRef Ptx, const CompiledUnit &Unit) {
   return Result;
 }
 
-Expected<std::string> linkPieces(Session &S, GpuRequest Request,
-                                 ArrayRef<std::string> Pieces,
-                                 unsigned Architecture,
-                                 std::string &Resources) {
-  Request.Relocatable = true;
-  Expected<std::string> Output = S.temporary("cubin");
-  if (!Output)
-    return Output.takeError();
-  std::vector<std::string> Arguments{
-      "--arch=sm_" + std::to_string(Architecture), "-o", *Output};
-  for (const std::string &Piece : Pieces) {
-    auto Cubin = assemble(S, Request, Piece, Architecture, Resources);
-    if (!Cubin)
-      return Cubin.takeError();
-    if (Error Failure =
-            S.temporary("cubin", *Cubin).moveInto(Arguments.emplace_back()))
-      return Failure;
-  }
-  if (Error Failure = runTool(S, "nvlink", Arguments).takeError())
-    return Failure;
-  return readFile(*Output);
-}
-
 } // namespace
 
 Error compileWithNvcc(Session &S, StringRef Path, const CudaFile &Cuda,
@@ -165,15 +142,9 @@ Expected<GpuCode> lowerPtx(Session &S, const GpuRequest &Request,
   if (Pieces.size() == 1)
     return assembleAll(S, Request, std::move(Code), Files);
 
-  Code.PtxLoads = false;
   if (Error Failure = Files.offer(Stage::Ptx, Code.Ptx))
     return Failure;
-  for (const unsigned Architecture : Request.Architectures)
-    if (Error Failure =
-            linkPieces(S, Request, Pieces, Architecture, Code.Resources)
-                .moveInto(Code.Cubins[Architecture]))
-      return Failure;
-  return Code;
+  return linkAll(S, Request, Pieces, std::move(Code));
 }
 
 } // namespace acc2cuda

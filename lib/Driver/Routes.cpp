@@ -39,12 +39,51 @@ Expected<std::string> assemble(Session &S, const GpuRequest &Request,
   return readFile(*Output);
 }
 
+static Expected<std::string> linkPieces(Session &S, const GpuRequest &Request,
+                                        ArrayRef<std::string> Pieces,
+                                        unsigned Architecture,
+                                        std::string &Resources) {
+  Expected<std::string> Output = S.temporary("cubin");
+  if (!Output)
+    return Output.takeError();
+  std::vector<std::string> Arguments{
+      "--arch=sm_" + std::to_string(Architecture), "-o", *Output};
+  for (const std::string &Piece : Pieces) {
+    auto Cubin = assemble(S, Request, Piece, Architecture, Resources);
+    if (!Cubin)
+      return Cubin.takeError();
+    if (Error Failure =
+            S.temporary("cubin", *Cubin).moveInto(Arguments.emplace_back()))
+      return Failure;
+  }
+  append_range(Arguments, Request.NvccObjects);
+  if (Error Failure = runTool(S, "nvlink", Arguments).takeError())
+    return Failure;
+  return readFile(*Output);
+}
+
+Expected<GpuCode> linkAll(Session &S, GpuRequest Request,
+                          ArrayRef<std::string> Pieces, GpuCode Code) {
+  Request.Relocatable = true;
+  Code.PtxLoads = false;
+  for (const unsigned Architecture : Request.Architectures)
+    if (Error Failure =
+            linkPieces(S, Request, Pieces, Architecture, Code.Resources)
+                .moveInto(Code.Cubins[Architecture]))
+      return Failure;
+  return Code;
+}
+
 Expected<GpuCode> assembleAll(Session &S, const GpuRequest &Request,
                               GpuCode Code, StageFiles &Files) {
   if (Error Failure = Files.offer(Stage::Ptx, Code.Ptx))
     return Failure;
   if (Files.finished())
     return Code;
+  if (!Request.NvccObjects.empty()) {
+    const std::string Whole = Code.Ptx;
+    return linkAll(S, Request, Whole, std::move(Code));
+  }
   for (const unsigned Architecture : Request.Architectures)
     if (Error Failure =
             assemble(S, Request, Code.Ptx, Architecture, Code.Resources)

@@ -24,6 +24,8 @@ struct GpuCode {
 /// What to make of some units.
 struct GpuRequest {
   llvm::ArrayRef<CompiledUnit> Units;
+  /// Objects of `nvcc -rdc=true` that define what the units lack.
+  llvm::ArrayRef<std::string> NvccObjects;
   /// Never empty. The PTX is for the first.
   std::set<unsigned> Architectures;
   bool WithLines = false;
@@ -49,6 +51,11 @@ lowerForEmulator(Session &S, llvm::ArrayRef<CompiledUnit> Units);
 llvm::Expected<std::string> assemble(Session &S, const GpuRequest &Request,
                                      llvm::StringRef Ptx, unsigned Architecture,
                                      std::string &Resources);
+/// Assembles the pieces of PTX, and fills in \p Code with what nvlink makes of
+/// them and of nvcc's objects.
+llvm::Expected<GpuCode> linkAll(Session &S, GpuRequest Request,
+                                llvm::ArrayRef<std::string> Pieces,
+                                GpuCode Code);
 /// Offers the PTX of \p Code and, unless that was all, assembles it.
 llvm::Expected<GpuCode> assembleAll(Session &S, const GpuRequest &Request,
                                     GpuCode Code, StageFiles &Files);

@@ -109,6 +109,15 @@ static std::set<unsigned> nativeArchitectures(Session &S) {
   return Found;
 }
 
+Expected<std::set<unsigned>> oneOfEachGeneration(Session &S) {
+  Expected<std::set<unsigned>> All = supportedArchitectures(S);
+  if (All)
+    std::erase_if(*All, [](unsigned Number) {
+      return Number % 10 != 0 && Number != OldestArchitecture;
+    });
+  return All;
+}
+
 Expected<std::set<unsigned>> requestedArchitectures(Session &S) {
   const DeviceSettings &Device = S.Options.Device;
   if (Device.AllArchitectures)

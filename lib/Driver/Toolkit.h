@@ -29,6 +29,8 @@ llvm::Expected<std::string> runTool(Session &S, llvm::StringRef Name,
                                     llvm::ArrayRef<std::string> Arguments);
 
 llvm::Expected<std::set<unsigned>> supportedArchitectures(Session &S);
+/// For code that nvlink makes, which leaves no PTX to fall back on.
+llvm::Expected<std::set<unsigned>> oneOfEachGeneration(Session &S);
 /// Those that the command line names; empty if it names none.
 llvm::Expected<std::set<unsigned>> requestedArchitectures(Session &S);
 

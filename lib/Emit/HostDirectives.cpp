@@ -51,7 +51,8 @@ private:
   std::string select(const Instances &All,
                      llvm::function_ref<std::string(const Directive &)> CodeOf);
   std::string guarded(const Directive &D, const std::string &Code) const;
-  std::string loopPrivates(const Directive &D) const;
+  std::string hide(const Directive &D, const Private &Copy);
+  std::string loopPrivates(const Directive &D);
   std::string deviceCalls(const Directive &D) const;
   std::string standalone(const Directive &D) const;
   void compute(const Instances &All);
@@ -63,6 +64,7 @@ private:
   const WrittenKernels &Kernels;
   DeviceSource &Source;
   llvm::DenseMap<const Directive *, const Region *> Regions;
+  llvm::SmallPtrSet<const Stmt *, 4> Renamed;
   StatementSet OwnAtomics;
 };
 
@@ -133,15 +135,41 @@ void HostWriter::wrap(const Directive &D, const std::string &Opening,
   Changes.after(D.Node, concat("\n", Closing));
 }
 
-std::string HostWriter::loopPrivates(const Directive &D) const {
+/// A local copy hides no qualified name, so those uses lose their qualifier.
+std::string HostWriter::hide(const Directive &D, const Private &Copy) {
+  std::string Name = hostName(U, Copy.Var), Original;
+  walk(D.Body, [&](const Stmt *S) {
+    const auto *Use = dyn_cast<DeclRefExpr>(S);
+    if (Use && variableOf(Use) == Copy.Var &&
+        (Use->hasQualifier() || Name != Copy.Var->getName())) {
+      Original = hostText(U, Use);
+      if (Renamed.insert(Use).second)
+        Changes.replace(Use, Name);
+    }
+    return true;
+  });
+  if (Original.empty())
+    return hostPrivate(U, Copy);
+  if (Copy.Section)
+    U.error(D.Location,
+            "a private section needs a pointer with a plain name; copy '" +
+                Original + "' to a local variable");
+  return concat("__typeof__(", Original, ") ", Name,
+                objectType(Copy.Var)->isArrayType()
+                    ? concat(";\n__builtin_memcpy(", Name, ", ", Original,
+                             ", sizeof ", Name, ")")
+                    : " = " + Original,
+                ";\n");
+}
+
+std::string HostWriter::loopPrivates(const Directive &D) {
   std::string Text;
   for (const VarRef &Ref :
        D.isLoop() ? ArrayRef(D.Private) : ArrayRef<VarRef>())
     if (const VarDecl *V = variableOf(Ref.Base))
-      Text += hostPrivate(
-          U, {V, objectType(V)->isPointerType() && !Ref.Bounds.empty()
-                     ? &Ref.Bounds.front()
-                     : nullptr});
+      Text += hide(D, {V, objectType(V)->isPointerType() && !Ref.Bounds.empty()
+                              ? &Ref.Bounds.front()
+                              : nullptr});
   return Text;
 }
 
@@ -174,7 +202,7 @@ void HostWriter::compute(const Instances &All) {
                  : "} else ");
   Opening += "{\n" + (D.If || D.Self ? waitCalls(U, D) : "");
   for (const Private &Copy : Regions[&D]->HostPrivates)
-    Opening += hostPrivate(U, Copy);
+    Opening += hide(D, Copy);
   std::string Own = loopPrivates(D);
   wrap(D, Own.empty() ? Opening : concat(Opening, "{\n", Own),
        Own.empty() ? "}}" : "}}}");

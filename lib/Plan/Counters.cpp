@@ -76,7 +76,8 @@ bool isSmallNest(const Loop &L) {
   for (const Loop *Inner : L.Folded) {
     const LoopForm &Form = *Inner->Form;
     QualType T = objectType(Form.Index.Var);
-    if (!Trips || *Trips > SmallBound || Form.ConstantTrips.value_or(INT64_MAX) > SmallBound ||
+    if (!Trips || *Trips > SmallBound ||
+        Form.ConstantTrips.value_or(INT64_MAX) > SmallBound ||
         !Form.Companions.empty() || !T->isSpecificBuiltinType(BuiltinType::Int))
       return false;
     *Trips *= *Form.ConstantTrips;
@@ -111,7 +112,8 @@ Counter counterFor(const Planner &P, const Loop &L) {
        GridFollowsLoop);
   if (CannotOverflow && Test->getOpcode() != BO_NE && !L.HoistsInputs)
     return Counter::Limit;
-  return *Start == 0 && L.Narrow && isNarrow(P.U, Form) && P.U.Context.getIntWidth(T) == 32
+  return *Start == 0 && L.Narrow && isNarrow(P.U, Form) &&
+                 P.U.Context.getIntWidth(T) == 32
              ? Counter::Index
              : Counter::Iteration;
 }
@@ -142,9 +144,13 @@ void chooseCounters(Planner &P) {
                        return !isScalar(Entry.first) && Entry.second.Read;
                      });
     auto IsShort = [&](const Induction &Variable) {
- QualType T = objectType(Variable.Var);
- return Form.Range || (T->isIntegerType() && P.U.Context.getIntWidth(T) <= 32); };
-L.Narrow = (isNarrow(P.U, Form) || walksOneRow(P.U, L)) && IsShort(Form.Index) && llvm::all_of(Form.Companions, IsShort) && !L.IsFolded && !L.Chunk && (L.Folded.empty() || isSmallNest(L));
+      QualType T = objectType(Variable.Var);
+      return Form.Range ||
+             (T->isIntegerType() && P.U.Context.getIntWidth(T) <= 32);
+    };
+    L.Narrow = (isNarrow(P.U, Form) || walksOneRow(P.U, L)) &&
+               IsShort(Form.Index) && llvm::all_of(Form.Companions, IsShort) &&
+               !L.IsFolded && !L.Chunk && (L.Folded.empty() || isSmallNest(L));
     L.Counting = counterFor(P, L);
   }
 }

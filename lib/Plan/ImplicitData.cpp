@@ -87,7 +87,9 @@ void ImplicitFinder::addPointer(const VarDecl *V) {
   const DataItem *Visible = Around.visibleClause(V, /*Whole=*/false);
   if (!Done.insert(V).second || Default == DefaultClause::Present ||
       Whole.declares(V) || Whole.of(V).mayChange() ||
-      (Visible && Visible->Ref.namesVariable() && !Visible->Ref.Bounds.empty()))
+      (Visible && Visible->Ref.namesVariable() &&
+       (!Visible->Ref.Bounds.empty() ||
+        Visible->Clause == DataClause::Present)))
     return;
   const Expr *Name = nullptr;
   walk(Body, [&](const Stmt *S) {
@@ -120,7 +122,8 @@ void ImplicitFinder::addKernel(const Kernel &K) {
                        ->isConst());
   for (const Parameter &Passed : K.Parameters) {
     const VarDecl *V = Passed.Var;
-    if (Passed.How == Passing::Value || Passed.How == Passing::Copy || Around.isDevicePointer(V))
+    if (Passed.How == Passing::Value || Passed.How == Passing::Copy ||
+        Around.isDevicePointer(V))
       continue;
     if (Passed.How == Passing::Address && objectType(V)->isPointerType())
       addPointer(V);

@@ -104,7 +104,8 @@ bool LoopFinder::hasReductionClause(const Loop &L, const VarDecl *V) const {
       return Around == &L || orderOf(L) != LoopOrder::Auto ||
              L.CollapsedBy == Around->Annotation;
   }
-  if (P.Region && Lists(P.Region->Reductions) && orderOf(L) != LoopOrder::Auto) return true;
+  if (P.Region && Lists(P.Region->Reductions) && orderOf(L) != LoopOrder::Auto)
+    return true;
   SmallVector<const Stmt *, 4> Reducing;
   for (const Loop &Inner : K.Loops)
     if (Lists(reductionClauses(Inner)))
@@ -181,7 +182,8 @@ ScalarRole LoopFinder::roleOf(const Loop &L, const VarDecl *V,
                 !P.visibleClause(V, /*Whole=*/true) &&
                 !usesOf(U, P.Function->getBody(), L.Node).mentions(V)
           : !usesOf(U, K.Code, L.Node).mentions(V);
-  if (OnlyHere) return ScalarRole::PerThread;
+  if (OnlyHere)
+    return ScalarRole::PerThread;
   // It may be a temporary that is assigned on paths we cannot follow.
   return Use.Escapes ? ScalarRole::Shared : ScalarRole::WriteBack;
 }
@@ -252,13 +254,17 @@ Dependence LoopFinder::prove(const Loop &L) const {
 
   VariableSet Own;
   auto AddOwn = [&](const VarRef &Ref) {
-    if (Ref.namesVariable() && llvm::none_of(Ref.Bounds, [](const Bound &B) { return B.Single; }))
+    if (Ref.namesVariable() &&
+        llvm::none_of(Ref.Bounds, [](const Bound &B) { return B.Single; }))
       Own.insert(Ref.Root->getCanonicalDecl());
   };
   for (const Loop *Head = &L; Head;
        Head = Head->CollapsedBy ? Head->Parent : nullptr) {
-    for (const VarRef &Ref : privateClauses(*Head)) AddOwn(Ref);
-    for (const ReductionItem &Item : reductionClauses(*Head)) AddOwn(Item.Ref); }
+    for (const VarRef &Ref : privateClauses(*Head))
+      AddOwn(Ref);
+    for (const ReductionItem &Item : reductionClauses(*Head))
+      AddOwn(Item.Ref);
+  }
   const Stmt *Launch = K.Code.size() == 1 ? K.Code[0] : P.Region->Body;
   Dependence Proof =
       findDependence(U, *L.Form, Launch, Own, [&](const Expr *E) {

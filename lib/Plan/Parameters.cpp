@@ -64,7 +64,9 @@ Uses findNeeds(Planner &P) {
   SmallVector<const Stmt *, 8> Code(K.Code.begin(), K.Code.end()), Skip;
   auto AddSection = [&](const Bound *Section) {
     if (Section && Section->Start && !P.hostKnows(Section->Start)) {
- Code.push_back(Section->Start); K.DeviceBounds.push_back(Section); }
+      Code.push_back(Section->Start);
+      K.DeviceBounds.push_back(Section);
+    }
   };
   for (const Loop &L : K.Loops) {
     Code.push_back(L.Chunk);
@@ -138,7 +140,7 @@ Passing passingOf(const Planner &P, const VarDecl *V, VariableUse Use) {
            : P.isDevicePointer(V) ? Passing::Value
                                   : Passing::Address;
   Sharing How = P.sharingOf(V);
- if (How == Sharing::Pointer || (T->isArrayType() && P.isDevicePointer(V)))
+  if (How == Sharing::Pointer || (T->isArrayType() && P.isDevicePointer(V)))
     return Passing::Address;
   if (How == Sharing::FirstPrivate && !P.ReducedForHost.contains(V))
     return asClosure(T) || (!T->isArrayType() &&

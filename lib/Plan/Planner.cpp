@@ -145,8 +145,8 @@ bool Planner::hostKnows(const Stmt *E) const {
       return !isOutside(Use.first);
     });
   Uses Here = usesOf(U, E);
-  if (!Region || Here.This || Here.Calls || Here.ReadsMemory ||
-      Here.WritesMemory)
+  if (!Region || (inKernels() && readsQualifiedVariable(E)) || Here.This ||
+      Here.Calls || Here.ReadsMemory || Here.WritesMemory)
     return false;
   return llvm::all_of(Here.Variables, [&](const auto &Entry) {
     const VarDecl *V = Entry.first;
@@ -230,6 +230,17 @@ const Directive *parallelRoutineOf(const Unit &U, const Stmt *Call) {
   return Routine && (Routine->Gang || Routine->Worker || Routine->Vector)
              ? Routine
              : nullptr;
+}
+
+bool readsQualifiedVariable(const Stmt *S) {
+  bool Found = false;
+  walk(S, [&](const Stmt *Part) {
+    const auto *Use = dyn_cast<DeclRefExpr>(Part);
+    Found |= Use && Use->hasQualifier() && variableOf(Use) &&
+             !Use->getType().isConstQualified();
+    return !Found;
+  });
+  return Found;
 }
 
 bool isScalar(const VarDecl *V) { return objectType(V)->isScalarType(); }

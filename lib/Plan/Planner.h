@@ -91,6 +91,10 @@ llvm::ArrayRef<ReductionItem> reductionClauses(const Loop &L);
 /// Whether \p L has its own \p V, by a clause, its header, or our decision.
 bool privatizes(const Loop &L, const clang::VarDecl *V);
 
+/// Whether \p S reads a variable as `ns::x`. In `kernels` the host hides a
+/// scalar by its device value, which such a name would pass by.
+bool readsQualifiedVariable(const clang::Stmt *S);
+
 /// Finds the loops, and which of them may run in parallel.
 void findLoops(Planner &P);
 /// Spreads those over the grid and the block.

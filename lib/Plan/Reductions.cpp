@@ -160,8 +160,11 @@ std::vector<Reduction> candidatesOf(const Planner &P, const Loop &L) {
         Add(R);
   if (P.Region)
     for (const ReductionItem &Item : P.Region->Reductions)
-      if (auto R = describe(P, Item.Op, Item.Ref.Root, &Item.Ref); R && IsReduced(*R)) Add(R);
-  for (const Loop &Inner : P.K.Loops) for (const ReductionItem &Item : reductionClauses(Inner)) {
+      if (auto R = describe(P, Item.Op, Item.Ref.Root, &Item.Ref);
+          R && IsReduced(*R))
+        Add(R);
+  for (const Loop &Inner : P.K.Loops)
+    for (const ReductionItem &Item : reductionClauses(Inner)) {
       if (&Inner == &L || !isInside(&Inner, L) ||
           !isFixedIn(P, Item.Ref, L.For))
         continue;

@@ -80,8 +80,8 @@ bool Splitter::hostCanRun(const Stmt *S,
     return true;
   Uses Here = usesOf(U, S);
   bool Simple = isa<Expr, DeclStmt, NullStmt>(S) && !U.Directives.at(S);
-  if (!Simple || Here.This || Here.Calls || Here.ReadsMemory ||
-      Here.WritesMemory)
+  if (!Simple || readsQualifiedVariable(S) || Here.This || Here.Calls ||
+      Here.ReadsMemory || Here.WritesMemory)
     return false;
   bool ReadsPointer = false, WritesNumber = isa<Expr>(S) && Loaded;
   for (const VarDecl *V : Here.Declared) {

@@ -21,9 +21,7 @@ template <class Handle> Result giveHandle(Handle *Out) {
   return give(Out, reinterpret_cast<Handle>(&Anything));
 }
 
-void *at(DevicePtr Address) {
-  return reinterpret_cast<void *>(Address);
-}
+void *at(DevicePtr Address) { return reinterpret_cast<void *>(Address); }
 
 Result copy(void *To, const void *From, std::size_t Bytes) {
   std::memcpy(To, From, Bytes);
@@ -33,7 +31,8 @@ Result copy(void *To, const void *From, std::size_t Bytes) {
 Result allocate(DevicePtr *Out, std::size_t Bytes) {
   if (Bytes > MemoryBytes)
     return Result::OutOfMemory;
-  return give(Out, reinterpret_cast<DevicePtr>(std::aligned_alloc(256, Bytes)));
+  return give(Out, reinterpret_cast<DevicePtr>(
+                       std::aligned_alloc(256, (Bytes + 255) / 256 * 256)));
 }
 
 Result attribute(int *Value, DeviceAttribute Which, Device) {
