@@ -35,6 +35,20 @@ Binding bindingAt(Home At) {
   return {Own ? Binding::Kind::Local : Binding::Kind::Memory};
 }
 
+/// Whether the region only reads the struct \p V, and nothing else can have put
+/// another value on the device.
+bool matchesHost(const Planner &P, const VarDecl *V) {
+  Uses InRegion = usesOf(P.U, P.Region->Body);
+  return V->hasLocalStorage() && !V->getType()->isReferenceType() &&
+         V->getDeclContext() == P.Function && !P.Region->Async &&
+         !P.privateClause(V) && !InRegion.declares(V) &&
+         !InRegion.of(V).mayChange() &&
+         !usesOf(P.U, P.Function->getBody()).of(V).Escapes &&
+         llvm::none_of(P.U.Directives.All, [&](const Directive &D) {
+           return &D != P.Region && itemFor(D, V, /*Whole=*/true);
+         });
+}
+
 } // namespace
 
 const DataItem *RegionContext::visibleClause(const VarDecl *V,
@@ -150,6 +164,8 @@ bool Planner::hostKnows(const Stmt *E) const {
     return false;
   return llvm::all_of(Here.Variables, [&](const auto &Entry) {
     const VarDecl *V = Entry.first;
+    if (objectType(V)->isRecordType())
+      return matchesHost(*this, V);
     if (!isOutside(V) || !isScalar(V) || K.Used.of(V).mayChange() ||
         Entry.second.mayChange() || OnDevice.contains(V))
       return false;
