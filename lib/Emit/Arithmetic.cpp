@@ -24,7 +24,8 @@ std::string Speller::start(const Induction &Variable) const {
   bool Converts = Own->isIntegerType() && !Own->isEnumeralType() &&
                   !U.Context.hasSameUnqualifiedType(Own, Written->getType());
   std::optional<int64_t> Value = constantOf(U, Written);
-  if (!Converts || (Value && *Value >= 0 && Value == constantOf(U, Variable.Start)))
+  if (!Converts ||
+      (Value && *Value >= 0 && Value == constantOf(U, Variable.Start)))
     return operand(Written, BO_Add);
   return concat("(", Type(Own), ")", operand(Written, BO_Mul));
 }
@@ -45,15 +46,17 @@ std::string Speller::trips(const LoopForm &Form, std::string Start,
     Start = "0";
   } else if (Form.CompareType->isFloatingType()) {
     bool RoundsUp = Form.Compare == BO_LT || Form.Compare == BO_GE;
-    Limit = concat(OnHost ? "acc2cuda_" : "(long long)", RoundsUp ? "ceil(" : "floor(",
-                   Limit, ")");
+    Limit = concat(OnHost ? "acc2cuda_" : "(long long)",
+                   RoundsUp ? "ceil(" : "floor(", Limit, ")");
     Start = concat("(long long)(", Start, ")");
   } else if (!U.Context.hasSameUnqualifiedType(
-                 Form.CompareType, U.Context.isPromotableIntegerType(Form.Limit->getType())
-                                       ? U.Context.IntTy
-                                       : Form.Limit->getType()) &&
+                 Form.CompareType,
+                 U.Context.isPromotableIntegerType(Form.Limit->getType())
+                     ? U.Context.IntTy
+                     : Form.Limit->getType()) &&
              Form.CompareType->isUnsignedIntegerType()) {
-    Limit = concat("(", Type(Form.CompareType), ")", operand(Form.Limit, BO_Mul));
+    Limit =
+        concat("(", Type(Form.CompareType), ")", operand(Form.Limit, BO_Mul));
   }
   if (Step.empty() && Index.Step)
     Step = operand(Index.Step, BO_Mul);
@@ -66,7 +69,8 @@ std::string Speller::trips(const LoopForm &Form, std::string Start,
                    : Form.Compare == BO_GT ? "above"
                                            : "down_to";
   if (OnHost)
-    return concat("acc2cuda_trips_", Name, "((", Start, "), (", Limit, "), (", Step, "))");
+    return concat("acc2cuda_trips_", Name, "((", Start, "), (", Limit, "), (",
+                  Step, "))");
   return concat("acc::trips_", Name, "(", Start, ", ", Limit,
                 Index.Step ? ", " + Step : "", ")");
 }
@@ -74,7 +78,8 @@ std::string Speller::trips(const LoopForm &Form, std::string Start,
 Speller hostSpeller(const Unit &U) {
   return {U, true, [&U](const Expr *E) { return hostText(U, E); },
           [&U](QualType T) {
-            return T.getCanonicalType().getAsString(U.Context.getPrintingPolicy());
+            return T.getCanonicalType().getAsString(
+                U.Context.getPrintingPolicy());
           }};
 }
 
@@ -98,9 +103,11 @@ std::string hostLength(const Unit &U, const Bound &B, StringRef Indexed) {
     Extent = std::to_string(Fixed->getZExtSize());
   else if (const auto *Variable = U.Context.getAsVariableArrayType(B.Indexed))
     // A parameter has lost its extent, but its declaration still says it.
-    Extent = concat("__builtin_classify_type(__typeof__(", Indexed, ")) == 5 ? ",
-                    hostPrimary(U, Variable->getSizeExpr()), " : ", Extent);
-  return concat("(long long)(", Extent, ")", B.Start ? " - " + hostStart(U, B) : "");
+    Extent =
+        concat("__builtin_classify_type(__typeof__(", Indexed, ")) == 5 ? ",
+               hostPrimary(U, Variable->getSizeExpr()), " : ", Extent);
+  return concat("(long long)(", Extent, ")",
+                B.Start ? " - " + hostStart(U, B) : "");
 }
 
 std::string hostValue(const Unit &U, const Symbolic &Value) {
@@ -112,8 +119,8 @@ std::string hostValue(const Unit &U, const Symbolic &Value) {
   std::string Left = hostValue(U, Value.Operands[0]);
   std::string Right = hostValue(U, Value.Operands[1]);
   if (Value.What == Kind::Min || Value.What == Kind::Max)
-    return concat(Value.What == Kind::Min ? "acc2cuda_min(" : "acc2cuda_max(", Left,
-                  ", ", Right, ")");
+    return concat(Value.What == Kind::Min ? "acc2cuda_min(" : "acc2cuda_max(",
+                  Left, ", ", Right, ")");
   StringRef Operator = Value.What == Kind::Add        ? " + "
                        : Value.What == Kind::Subtract ? " - "
                        : Value.What == Kind::Multiply ? " * "

@@ -25,7 +25,8 @@ struct Speller {
   std::function<std::string(clang::QualType)> Type;
 
   /// In parentheses if it binds less tightly than \p Operator.
-  std::string operand(const clang::Expr *E, clang::BinaryOperatorKind Operator) const;
+  std::string operand(const clang::Expr *E,
+                      clang::BinaryOperatorKind Operator) const;
   /// The start of \p Variable, in that variable's own type.
   std::string start(const Induction &Variable) const;
   /// \p Start and \p Step replace the loop's own if they are not empty.

@@ -38,19 +38,21 @@ SmallVector<const Induction *, 2> variablesOf(const LoopForm &Form) {
 }
 
 bool isPlainCount(const Unit &U, const LoopForm &Form) {
-  return Form.ConstantTrips && !Form.Range && Form.Compare == BO_LT && !Form.Offset &&
-         Form.Index.ConstantStep == 1 && constantOf(U, Form.Index.Start) == 0 &&
-         *Form.ConstantTrips > 0;
+  return Form.ConstantTrips && !Form.Range && Form.Compare == BO_LT &&
+         !Form.Offset && Form.Index.ConstantStep == 1 &&
+         constantOf(U, Form.Index.Start) == 0 && *Form.ConstantTrips > 0;
 }
 
 } // namespace
 
 /// This thread's first iteration, and the distance to its next.
-std::pair<std::string, std::string> KernelWriter::position(Spread Over, bool Wide) const {
+std::pair<std::string, std::string> KernelWriter::position(Spread Over,
+                                                           bool Wide) const {
   SmallVector<std::string, 3> Terms;
   Product Stride;
   auto Add = [&](std::string Index, const Product &Extent) {
-    Terms.insert(Terms.begin(), Product{1, {std::move(Index)}}.times(Stride).text(Wide));
+    Terms.insert(Terms.begin(),
+                 Product{1, {std::move(Index)}}.times(Stride).text(Wide));
     Stride = Extent.times(Stride);
   };
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -82,20 +84,26 @@ std::string KernelWriter::prepareCount(const Loop &L) {
     const VarDecl *V = Variable->Var;
     auto Hoist = [&](StringRef Suffix, QualType T, const std::string &Value) {
       std::string Name = uniqueName(concat(name(V), Suffix), Where);
-      Before += concat(Source.declare(T.withConst(), Name), " = ", Value, ";\n");
+      Before +=
+          concat(Source.declare(T.withConst(), Name), " = ", Value, ";\n");
       return Name;
     };
     auto Varies = [&](const Expr *E) {
-      return (L.HoistsInputs || llvm::any_of(usesOf(U, E).Variables, [&](const auto &Use) {
-                return Use.first->getDeclName() == V->getDeclName();
-              })) && !constantOf(U, E);
+      return (L.HoistsInputs ||
+              llvm::any_of(usesOf(U, E).Variables,
+                           [&](const auto &Use) {
+                             return Use.first->getDeclName() ==
+                                    V->getDeclName();
+                           })) &&
+             !constantOf(U, E);
     };
     if (!Variable->Start)
       Own.Starts[V] = Hoist("_start", objectType(V), name(V));
     else if (Varies(Variable->Start))
       Own.Starts[V] = Hoist("_start", objectType(V), text(Variable->Start));
     if (Variable->Step && Varies(Variable->Step))
-      Own.Steps[V] = Hoist("_step", Variable->Step->getType(), text(Variable->Step));
+      Own.Steps[V] =
+          Hoist("_step", Variable->Step->getType(), text(Variable->Step));
   }
   if (L.Counting == Counter::Limit)
     return Before;
@@ -105,7 +113,8 @@ std::string KernelWriter::prepareCount(const Loop &L) {
   } else if (Form.ConstantTrips) {
     Own.Count = std::to_string(*Form.ConstantTrips);
   } else if (L.HostCounts) {
-    Own.Count = fromHost(Index + "_count", Where, Type, hostSpeller(U).trips(Form));
+    Own.Count =
+        fromHost(Index + "_count", Where, Type, hostSpeller(U).trips(Form));
   } else {
     Own.Count = uniqueName(Index + "_count", Where);
     Before += concat("const ", Type, " ", Own.Count, " = ",
@@ -125,37 +134,44 @@ std::string KernelWriter::loopHeader(const Loop &L) {
     auto [First, Stride] = position(L.Over, U.Context.getIntWidth(T) > 32);
     if (constantOf(U, Form.Index.Start) != 0)
       First = concat(Device.operand(Form.Index.Start, BO_Add), " + ", First);
-    std::string Test = L.Counting == Counter::Limit
-                           ? text(cast<ForStmt>(L.For)->getCond())
-                           : concat(Form.ConstantTrips ? "unsigned(" + Index + ")" : Index,
-                                    " < ", Own.Count);
-    return concat("for (", Source.declare(T, Index), " = ", First, "; ", Test, "; ", Index,
-                  " += ", Stride, ")");
+    std::string Test =
+        L.Counting == Counter::Limit
+            ? text(cast<ForStmt>(L.For)->getCond())
+            : concat(Form.ConstantTrips ? "unsigned(" + Index + ")" : Index,
+                     " < ", Own.Count);
+    return concat("for (", Source.declare(T, Index), " = ", First, "; ", Test,
+                  "; ", Index, " += ", Stride, ")");
   }
   for (const Loop *Inner : L.Folded) {
     Index += "_" + name(Inner->Form->Index.Var);
-    Own.Count = concat(Inner == L.Folded.front() && Form.ConstantTrips && !L.Narrow ? "(long long)" : "",
-                       Own.Count, " * ", Counts[Inner].Count);
+    Own.Count =
+        concat(Inner == L.Folded.front() && Form.ConstantTrips && !L.Narrow
+                   ? "(long long)"
+                   : "",
+               Own.Count, " * ", Counts[Inner].Count);
   }
   Own.Iteration = Source.freshName(Index + "_iter");
   if (L.Chunk) {
     std::string Turn = Source.freshName(Index + "_turn");
     auto [First, Stride] = position({std::nullopt, L.Over.Threads}, false);
     char Axis = AxisNames[L.Over.Grid.value_or(0)];
-    return concat("for (long long ", Turn, " = ", First, ", ", Own.Iteration, "; (",
-                  Own.Iteration, " = acc::static_iteration(", Turn, ", ", text(L.Chunk),
-                  ", blockIdx.", Axis, ", gridDim.", Axis, ")) < ", Own.Count, "; ", Turn,
-                  " += ", Stride, ")");
+    return concat("for (long long ", Turn, " = ", First, ", ", Own.Iteration,
+                  "; (", Own.Iteration, " = acc::static_iteration(", Turn, ", ",
+                  text(L.Chunk), ", blockIdx.", Axis, ", gridDim.", Axis,
+                  ")) < ", Own.Count, "; ", Turn, " += ", Stride, ")");
   }
   auto [First, Stride] = position(L.Over, !L.Narrow);
-  return concat("for (", L.Narrow ? "unsigned " : "long long ", Own.Iteration, " = ", First,
-                "; ", Own.Iteration, " < ", Own.Count, "; ", Own.Iteration, " += ", Stride, ")");
+  return concat("for (", L.Narrow ? "unsigned " : "long long ", Own.Iteration,
+                " = ", First, "; ", Own.Iteration, " < ", Own.Count, "; ",
+                Own.Iteration, " += ", Stride, ")");
 }
 
-std::string KernelWriter::inductionValue(const Loop &L, const Induction &Variable,
+std::string KernelWriter::inductionValue(const Loop &L,
+                                         const Induction &Variable,
                                          const std::string &Iteration) {
   Counted &Own = Counts[&L];
-  std::string Start = Own.Starts.lookup(Variable.Var), Step = Own.Steps.lookup(Variable.Var);
+  std::string Start = Own.Starts.lookup(Variable.Var),
+              Step = Own.Steps.lookup(Variable.Var);
   bool FromZero = Start.empty() && constantOf(U, Variable.Start) == 0;
   if (Start.empty())
     Start = Device.start(Variable);
@@ -167,27 +183,32 @@ std::string KernelWriter::inductionValue(const Loop &L, const Induction &Variabl
   if (!Step.empty())
     Distance = L.IsFolded || !L.Folded.empty() ? concat(Iteration, " * ", Step)
                                                : concat(Step, " * ", Iteration);
-  std::string Value = FromZero && !Variable.Subtracted
-                          ? Distance
-                          : concat(Start, Variable.Subtracted ? " - " : " + ", Distance);
+  std::string Value =
+      FromZero && !Variable.Subtracted
+          ? Distance
+          : concat(Start, Variable.Subtracted ? " - " : " + ", Distance);
   QualType T = objectType(Variable.Var).getUnqualifiedType();
-  return T->isEnumeralType() ? concat("(", Source.declare(T), ")(", Value, ")") : Value;
+  return T->isEnumeralType() ? concat("(", Source.declare(T), ")(", Value, ")")
+                             : Value;
 }
 
-std::string KernelWriter::declareIndices(const Loop &L, const std::string &Iteration) {
+std::string KernelWriter::declareIndices(const Loop &L,
+                                         const std::string &Iteration) {
   const LoopForm &Form = *L.Form;
   if (Form.Range)
-    return concat(Source.declare(Form.Index.Var->getType(), name(Form.Index.Var)), " = ",
-                  Device.operand(Form.Range, BO_Mul),
-                  Form.ConstantTrips ? "[" : ".data()[", Iteration, "];\n");
+    return concat(
+        Source.declare(Form.Index.Var->getType(), name(Form.Index.Var)), " = ",
+        Device.operand(Form.Range, BO_Mul),
+        Form.ConstantTrips ? "[" : ".data()[", Iteration, "];\n");
   std::string Text;
   Uses Body = usesOf(U, L.Body);
   for (const Induction *Variable : variablesOf(Form)) {
     QualType T = objectType(Variable->Var).getUnqualifiedType();
     if (Body.mentions(Variable->Var))
-      Text += concat(Source.declare(Body.of(Variable->Var).Escapes ? T : T.withConst(),
-                                    name(Variable->Var)),
-                     " = ", inductionValue(L, *Variable, Iteration), ";\n");
+      Text += concat(
+          Source.declare(Body.of(Variable->Var).Escapes ? T : T.withConst(),
+                         name(Variable->Var)),
+          " = ", inductionValue(L, *Variable, Iteration), ";\n");
   }
   return Text;
 }
@@ -196,7 +217,8 @@ std::string KernelWriter::storeLastValues(const Loop &Top) {
   SmallVector<std::string, 3> Tests;
   for (const Loop *L : Top.LastValueNest)
     if (L->Over.any())
-      Tests.push_back(concat(Counts[L].Iteration, " == ", Counts[L].Count, " - 1"));
+      Tests.push_back(
+          concat(Counts[L].Iteration, " == ", Counts[L].Count, " - 1"));
   std::string Text = concat("if (", llvm::join(Tests, " && "), ") {\n");
   for (const VarDecl *V : Top.LastValues)
     Text += concat(Lasts[V], " = ", name(V), ";\n");
@@ -208,9 +230,11 @@ std::string KernelWriter::storeLastIndices(const Loop &Top) {
   std::string Text = "if (acc::thread_index() == 0) {\n", Closing = "}\n";
   for (const Loop *L : Top.LastValueNest) {
     const Induction &Index = L->Form->Index;
-    std::string Trips = Device.trips(*L->Form, Counts[L].Starts.lookup(Index.Var));
+    std::string Trips =
+        Device.trips(*L->Form, Counts[L].Starts.lookup(Index.Var));
     if (llvm::is_contained(Top.LastIndices, L))
-      Text += concat(name(Index.Var), " = ", inductionValue(*L, Index, Trips), ";\n");
+      Text += concat(name(Index.Var), " = ", inductionValue(*L, Index, Trips),
+                     ";\n");
     if (L == Top.LastIndices.back())
       break;
     Text += concat("if (", Trips, " > 0) {\n");
@@ -233,23 +257,27 @@ void KernelWriter::writeLoop(const Loop &L, const Stmt *At, bool InBlock) {
   }
   size_t Counting = Before.size();
   wrapReductions(L, Before, After);
-  bool Hides = Before.size() > Counting && llvm::any_of(L.Reductions, [](const auto &R) {
-    return R.How != Reduction::Method::InPlace;
-  });
+  bool Hides =
+      Before.size() > Counting && llvm::any_of(L.Reductions, [](const auto &R) {
+        return R.How != Reduction::Method::InPlace;
+      });
   for (const Private &Copy : L.Privates)
     Privates += declarePrivate(Copy);
   for (const VarDecl *V : L.WriteBacks) {
     std::string Own = Source.freshName(name(V) + "_own");
     QualType T = objectType(V).getUnqualifiedType();
-    Privates += concat("acc::write_back<", Source.declare(T), "> ", Own, "(", name(V), ");\n",
-                       Source.declare(U.Context.getLValueReferenceType(T), name(V)), " = ",
-                       Own, ".value;\n");
+    Privates += concat(
+        "acc::write_back<", Source.declare(T), "> ", Own, "(", name(V), ");\n",
+        Source.declare(U.Context.getLValueReferenceType(T), name(V)), " = ",
+        Own, ".value;\n");
   }
   if (Top->isPartitioned() && &L == Top) {
     for (const VarDecl *V : L.LastValues) {
       Lasts[V] = uniqueName(name(V) + "_last", V->getLocation());
-      Before += concat(Source.declare(U.Context.getLValueReferenceType(objectType(V)), Lasts[V]),
-                       " = ", name(V), ";\n");
+      Before +=
+          concat(Source.declare(U.Context.getLValueReferenceType(objectType(V)),
+                                Lasts[V]),
+                 " = ", name(V), ";\n");
     }
     if (!L.LastIndices.empty())
       After += storeLastIndices(L);
@@ -260,7 +288,8 @@ void KernelWriter::writeLoop(const Loop &L, const Stmt *At, bool InBlock) {
     Hides |= !Privates.empty();
     // A variable that the team shares cannot be declared in the header.
     const auto *For = dyn_cast<ForStmt>(L.For);
-    const auto *Init = For ? dyn_cast_or_null<DeclStmt>(For->getInit()) : nullptr;
+    const auto *Init =
+        For ? dyn_cast_or_null<DeclStmt>(For->getInit()) : nullptr;
     if (std::string Moved = Init ? redeclare(Init) : ""; !Moved.empty()) {
       Before += Moved;
       Hides = true;
@@ -286,10 +315,12 @@ void KernelWriter::writeLoop(const Loop &L, const Stmt *At, bool InBlock) {
     if (!Privates.empty())
       Start += "\n";
     if (!Start.empty())
-      Start = Source.mark(L.Form->Header.getBegin()) + StringRef(Start).drop_back().str() +
+      Start = Source.mark(L.Form->Header.getBegin()) +
+              StringRef(Start).drop_back().str() +
               (isa<CompoundStmt>(L.Body) ? "" : "\n");
   }
-  if (Top->isPartitioned() && !Top->LastValues.empty() && &L == Top->LastValueNest.back())
+  if (Top->isPartitioned() && !Top->LastValues.empty() &&
+      &L == Top->LastValueNest.back())
     End = storeLastValues(*Top);
 
   if (!Before.empty() || !After.empty()) {
@@ -299,7 +330,8 @@ void KernelWriter::writeLoop(const Loop &L, const Stmt *At, bool InBlock) {
     Changes.after(At, concat("\n", Here, After, Braces ? "}" : ""));
   }
   bool Clashes = false;
-  if (const auto *Block = dyn_cast<CompoundStmt>(L.Body); Block && !Start.empty())
+  if (const auto *Block = dyn_cast<CompoundStmt>(L.Body);
+      Block && !Start.empty())
     for (const Stmt *S : Block->body())
       if (isa<DeclStmt>(S))
         for (const VarDecl *V : usesOf(U, S).Declared)

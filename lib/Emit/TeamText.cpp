@@ -35,8 +35,8 @@ StringRef atomicOperator(BinaryOperatorKind Op) {
 } // namespace
 
 StringRef KernelWriter::teamName(Team By) {
-  static constexpr const char *Names[] = {"acc::thread", "acc::warp", "acc::block",
-                                          "acc::vector"};
+  static constexpr const char *Names[] = {"acc::thread", "acc::warp",
+                                          "acc::block", "acc::vector"};
   return Names[static_cast<int>(By)];
 }
 
@@ -47,18 +47,22 @@ std::string KernelWriter::barrier(Team By) {
 }
 
 std::string KernelWriter::leaderTest(Team By, bool Negated) const {
-  bool OneRow = !K.FittedThreads && llvm::all_of(llvm::drop_begin(K.Block), [](const Size &Axis) {
-    return !Axis.Value && Axis.Constant == 1;
-  });
-  return concat(By != Team::Block || OneRow ? "threadIdx.x" : "acc::block::rank()",
+  bool OneRow = !K.FittedThreads &&
+                llvm::all_of(llvm::drop_begin(K.Block), [](const Size &Axis) {
+                  return !Axis.Value && Axis.Constant == 1;
+                });
+  return concat(By != Team::Block || OneRow ? "threadIdx.x"
+                                            : "acc::block::rank()",
                 Negated ? " != 0" : " == 0");
 }
 
-bool KernelWriter::writeStep(const TeamStep &Step, const Stmt *S, bool InBlock) {
+bool KernelWriter::writeStep(const TeamStep &Step, const Stmt *S,
+                             bool InBlock) {
   if (Step.Once) {
     const auto *Value = cast<Expr>(S);
-    QualType T = Value->isGLValue() ? U.Context.getLValueReferenceType(Value->getType())
-                                    : Value->getType();
+    QualType T = Value->isGLValue()
+                     ? U.Context.getLValueReferenceType(Value->getType())
+                     : Value->getType();
     Changes.before(S, concat("acc::once<", teamName(Step.By), ">([&]() -> ",
                              Source.declare(T), " { return "));
     Changes.after(S, "; })");
@@ -66,7 +70,8 @@ bool KernelWriter::writeStep(const TeamStep &Step, const Stmt *S, bool InBlock) 
   }
   const auto *Block = dyn_cast<CompoundStmt>(S);
   bool ClosesBlock = Block && Step.BarrierAfter && !Step.LeaderUntil;
-  bool Adds = Step.BarrierBefore || Step.LeaderUntil || (Step.BarrierAfter && !ClosesBlock);
+  bool Adds = Step.BarrierBefore || Step.LeaderUntil ||
+              (Step.BarrierAfter && !ClosesBlock);
   if (Adds && !isa<DeclStmt>(S) && (!InBlock || !Step.HoistedCalls.empty())) {
     Changes.before(S, "{\n");
     Changes.after(Step.LeaderUntil ? Step.LeaderUntil : S, "\n}");
@@ -79,8 +84,10 @@ bool KernelWriter::writeStep(const TeamStep &Step, const Stmt *S, bool InBlock) 
   else if (Step.BarrierAfter)
     Changes.after(S, "\n" + StringRef(barrier(Step.By)).drop_back().str());
   for (const CallExpr *Call : Step.HoistedCalls) {
-    std::string Name = uniqueName(name(Call->getDirectCallee()) + "_result", Call->getBeginLoc());
-    Changes.before(S, concat("auto &&", Name, " = ", text(Call), ";\n", barrier(Step.By)));
+    std::string Name = uniqueName(name(Call->getDirectCallee()) + "_result",
+                                  Call->getBeginLoc());
+    Changes.before(
+        S, concat("auto &&", Name, " = ", text(Call), ";\n", barrier(Step.By)));
     Changes.replace(Call, Name);
   }
   if (!Step.LeaderUntil)
@@ -88,8 +95,10 @@ bool KernelWriter::writeStep(const TeamStep &Step, const Stmt *S, bool InBlock) 
   bool Braces = Step.LeaderUntil != S || !isa<Expr, CompoundStmt>(S);
   std::string After = Braces ? "\n}" : "";
   for (const VarDecl *V : Step.Broadcast)
-    After += concat("\nacc::broadcast<", teamName(Step.By), ">(", name(V), ");");
-  Changes.before(S, concat("if (", leaderTest(Step.By), Braces ? ") {\n" : ") "));
+    After +=
+        concat("\nacc::broadcast<", teamName(Step.By), ">(", name(V), ");");
+  Changes.before(S,
+                 concat("if (", leaderTest(Step.By), Braces ? ") {\n" : ") "));
   Changes.after(Step.LeaderUntil, After);
   return Braces;
 }
@@ -100,18 +109,21 @@ void KernelWriter::writeAtomic(const Stmt *S, const AtomicForm &Form) {
   if (Form.What == AtomicForm::Kind::Read) {
     Call = concat("acc::atomic_read(", Target, ")");
   } else if (Form.What == AtomicForm::Kind::Write) {
-    Call = concat(Form.Capture ? "acc::atomic_exchange(" : "acc::atomic_write(", Target, ", ",
-                  Operand, ")");
+    Call = concat(Form.Capture ? "acc::atomic_exchange(" : "acc::atomic_write(",
+                  Target, ", ", Operand, ")");
   } else {
-    bool Commutes = Form.Op != BO_Sub && Form.Op != BO_Div && !BinaryOperator::isShiftOp(Form.Op);
+    bool Commutes = Form.Op != BO_Sub && Form.Op != BO_Div &&
+                    !BinaryOperator::isShiftOp(Form.Op);
     std::string Op = atomicOperator(Form.Op).str();
     Call = concat(Form.CapturesNewValue || !Form.Capture ? "acc::atomic_update<"
                                                          : "acc::atomic_fetch<",
-                  Form.Reversed && !Commutes ? concat("acc::reversed<", Op, ">") : Op, ">(",
-                  Target, ", ", Operand, ")");
+                  Form.Reversed && !Commutes ? concat("acc::reversed<", Op, ">")
+                                             : Op,
+                  ">(", Target, ", ", Operand, ")");
   }
-  Changes.replace(U.Directives.at(S)->Body,
-                  concat(Form.Capture ? text(Form.Capture) + " = " : "", Call, ";"));
+  Changes.replace(
+      U.Directives.at(S)->Body,
+      concat(Form.Capture ? text(Form.Capture) + " = " : "", Call, ";"));
 }
 
 } // namespace acc2cuda

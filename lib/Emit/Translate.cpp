@@ -15,8 +15,9 @@ SmallVector<const DeclaratorDecl *> findExports(const Unit &U) {
   for (const auto &[Named, Routine] : U.Directives.Routines) {
     const auto *F = dyn_cast<FunctionDecl>(Named);
     F = F ? F->getDefinition() : nullptr;
-    if (F && F->isExternallyVisible() && !F->isTemplated() && !F->isTemplateInstantiation() &&
-        !F->isInlined() && !U.Context.getSourceManager().isInSystemHeader(F->getLocation()))
+    if (F && F->isExternallyVisible() && !F->isTemplated() &&
+        !F->isTemplateInstantiation() && !F->isInlined() &&
+        !U.Context.getSourceManager().isInSystemHeader(F->getLocation()))
       Exports[F->getLocation()] = F;
   }
   for (const auto &[Named, Item] : U.Directives.Declared)
@@ -26,7 +27,8 @@ SmallVector<const DeclaratorDecl *> findExports(const Unit &U) {
   return llvm::to_vector(llvm::make_second_range(Exports));
 }
 
-WrittenKernels writeKernels(const Unit &U, const Plan &Decided, DeviceSource &Source) {
+WrittenKernels writeKernels(const Unit &U, const Plan &Decided,
+                            DeviceSource &Source) {
   WrittenKernels Kernels;
   for (const Region &R : Decided.Regions)
     forEachStep(R.Root, [&](const HostStep &Step) {
@@ -57,20 +59,22 @@ std::optional<Translation> translate(const Unit &U) {
       Source.exportDefinition(Export);
     Result.Cuda = Source.finish();
   }
-  Result.Host = writeHostFile(U, Decided, Kernels, Source, !Result.Cuda.Text.empty());
+  Result.Host =
+      writeHostFile(U, Decided, Kernels, Source, !Result.Cuda.Text.empty());
   describe(U, Decided, Kernels, Result);
   return U.hasErrors() ? std::nullopt : std::optional(std::move(Result));
 }
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> createTranslator(CompilerInstance &Compiler,
-                                              const TranslateOptions &Options,
-                                              std::function<void(Translation)> Translated) {
-  return parseUnit(Compiler, Options, [Translated = std::move(Translated)](const Unit &U) {
-    if (std::optional<Translation> Result = translate(U))
-      Translated(std::move(*Result));
-  });
+std::unique_ptr<ASTConsumer>
+createTranslator(CompilerInstance &Compiler, const TranslateOptions &Options,
+                 std::function<void(Translation)> Translated) {
+  return parseUnit(Compiler, Options,
+                   [Translated = std::move(Translated)](const Unit &U) {
+                     if (std::optional<Translation> Result = translate(U))
+                       Translated(std::move(*Result));
+                   });
 }
 
 } // namespace acc2cuda

@@ -212,9 +212,10 @@ void acc2cuda_keep(acc2cuda_region *region, acc2cuda_address variable,
                    acc2cuda_size bytes);
 
 enum { ACC2CUDA_SIGNED, ACC2CUDA_UNSIGNED, ACC2CUDA_FLOATING };
-/* `base` reaches elements of `stride` bytes, through `depth` arrays of pointers.
- * In the first `elements` of them, or with 0 in all that are mapped, compares
- * `member` (".x" or ""): `count` numbers of `bytes` each, at `offset`. */
+/* `base` reaches elements of `stride` bytes, through `depth` arrays of
+ * pointers. In the first `elements` of them, or with 0 in all that are mapped,
+ * compares `member` (".x" or ""): `count` numbers of `bytes` each, at `offset`.
+ */
 void acc2cuda_compare(acc2cuda_region *region, const char *name,
                       acc2cuda_address base, int depth, acc2cuda_size stride,
                       acc2cuda_size elements, const char *member,
