@@ -61,6 +61,7 @@ void DeviceUnit::beginKernel(const FunctionDecl *Function) {
 
 void DeviceUnit::endKernel(StringRef Head, StringRef Body) {
   // Lifting one declaration may name another.
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t Index = 0; Index < NamedInConstruct.size(); ++Index) {
     const NamedDecl *D = NamedInConstruct[Index];
     unsigned Token = Log.find(D->getLocation()).value_or(0);

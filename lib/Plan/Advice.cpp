@@ -27,7 +27,7 @@ std::optional<int64_t> slope(const Unit &U, const Expr *E,
     return 1;
   const auto *Operation = dyn_cast<BinaryOperator>(E->IgnoreParenCasts());
   if (!Operation ||
-      !(Operation->isAdditiveOp() || Operation->getOpcode() == BO_Mul))
+      (!Operation->isAdditiveOp() && Operation->getOpcode() != BO_Mul))
     return 0;
   const std::optional<int64_t> Left = slope(U, Operation->getLHS(), Index);
   const std::optional<int64_t> Right = slope(U, Operation->getRHS(), Index);

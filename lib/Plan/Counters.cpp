@@ -31,8 +31,8 @@ bool hostCanGuess(const Planner &P, const Stmt *E) {
   walk(E, [&](const Stmt *S) {
     const auto *Member = dyn_cast<MemberExpr>(S);
     Safe &= !isa<ArraySubscriptExpr>(S) &&
-            !(Member && Member->isArrow() &&
-              !isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()));
+            (!Member || !Member->isArrow() ||
+             isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()));
     return Safe;
   });
   Uses Here = usesOf(P.U, E);

@@ -330,7 +330,7 @@ void Mapper::spread(const Nest &Loops, Spread Over) {
   bool WholeAxes = Over.Threads == 0 || Over.Threads == ThreadsX;
   if (Loops.size() > 1 && OwnsGrid && Over.Grid == 0U && WholeAxes &&
       !Head.Chunk && !(levelsOf(Head.Annotation) & (GangY | GangZ)) &&
-      !(Head.Parent && P.teamInside(Head.Parent) != P.K.Top) &&
+      (!Head.Parent || P.teamInside(Head.Parent) == P.K.Top) &&
       llvm::none_of(P.K.Loops, [](const Loop &L) { return L.Over.Grid; })) {
     spreadOverAxes(Loops, Over);
   } else if (Loops.size() == 1 || Foldable) {
