@@ -3,7 +3,7 @@
 
 find_library(ACC2CUDA_BOOST_CONTEXT libboost_context.a REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(Acc2CudaEmulator OBJECT ${sources})
 target_include_directories(Acc2CudaEmulator PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(Acc2CudaEmulator PRIVATE -O2)

@@ -1,6 +1,6 @@
 # libacc2cuda, with the emulator inside, and the objects that a link may add.
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(Acc2CudaRuntime OBJECT ${sources})
 target_include_directories(Acc2CudaRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(Acc2CudaRuntime SYSTEM PUBLIC

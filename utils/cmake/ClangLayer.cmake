@@ -27,9 +27,9 @@ target_precompile_headers(Acc2CudaPrecompiled PRIVATE
   <clang/Lex/Preprocessor.h> <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h>
   <llvm/ADT/StringExtras.h> <llvm/Support/FormatVariadic.h> <deque> <map> <set>)
 
-# add_clang_layer(name [layers it uses...]): the .cpp files of the current folder.
+# add_clang_layer(name [layers it uses...]): the .cpp files under the current folder.
 function(add_clang_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN} Acc2CudaClang)
   target_precompile_headers(${name} REUSE_FROM Acc2CudaPrecompiled)
