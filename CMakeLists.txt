@@ -20,7 +20,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include(utils/cmake/Sanitize.cmake)
 include(utils/cmake/ClangLayer.cmake)
 
-foreach(folder lib/Headers lib/Emulator lib/Runtime lib/Frontend lib/Analysis
-               lib/Plan lib/Emit lib/Inspect lib/Driver tools test)
-  add_subdirectory(${folder})
+foreach(layer Headers Emulator Runtime
+              Frontend Analysis Plan Emit Translate
+              Inspect Driver)
+  add_subdirectory(lib/${layer})
 endforeach()
+add_subdirectory(tools)
+add_subdirectory(test)

@@ -7,7 +7,7 @@
 
 #include "acc2cuda/Driver/Driver.h"
 #include "acc2cuda/Driver/Session.h"
-#include "acc2cuda/Emit/Translate.h"
+#include "acc2cuda/Translate/Translate.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "llvm/Support/Path.h"

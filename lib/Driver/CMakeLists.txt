@@ -8,6 +8,6 @@ file(CONFIGURE OUTPUT Configuration.h CONTENT [[
 #define ACC2CUDA_CLANG "@ACC2CUDA_LLVM_ROOT@/bin/clang"
 ]] @ONLY)
 
-add_clang_layer(Acc2CudaDriver Acc2CudaEmit Acc2CudaInspect)
+add_clang_layer(Acc2CudaDriver Acc2CudaTranslate Acc2CudaInspect)
 target_sources(Acc2CudaDriver PRIVATE Options.inc)
 target_include_directories(Acc2CudaDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -7,7 +7,7 @@
 #include "Toolkit.h"
 #include "acc2cuda/Driver/Backend.h"
 #include "acc2cuda/Driver/EmulatorRoute.h"
-#include "acc2cuda/Emit/HeaderParts.h"
+#include "acc2cuda/Emit/Text/HeaderParts.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"

@@ -1,9 +1,9 @@
 // Puts the plan's decisions into words, for -Minfo and the source map.
 
-#include "HostCode.h"
+#include "acc2cuda/Emit/Host/HostCode.h"
 
 #include "acc2cuda/Analysis/Reduction.h"
-#include "acc2cuda/Emit/HostSource.h"
+#include "acc2cuda/Emit/Text/HostSource.h"
 #include "acc2cuda/Plan/Advice.h"
 #include "acc2cuda/Plan/Multicore.h"
 #include "clang/Basic/SourceManager.h"

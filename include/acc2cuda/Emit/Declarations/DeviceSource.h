@@ -1,0 +1,76 @@
+// The user's text as CUDA. Whatever is asked for here brings along the macros,
+// types, constants and functions that it needs, and means what it meant in the
+// source. What a GPU cannot do is reported at its line.
+//
+// The strings may hold marks of where they came from, which finish() takes
+// out. Join them freely, but do not search or compare them. Names and types
+// hold no marks.
+
+#ifndef ACC2CUDA_EMIT_DECLARATIONS_DEVICESOURCE_H
+#define ACC2CUDA_EMIT_DECLARATIONS_DEVICESOURCE_H
+
+#include "acc2cuda/Emit/Text/Edits.h"
+#include "acc2cuda/Emit/Translation.h"
+#include "acc2cuda/Frontend/Unit.h"
+
+namespace acc2cuda {
+
+class DeviceUnit;
+
+class DeviceSource {
+public:
+  /// Gives the edits for the directives in a device function's body. It is
+  /// called for each definition that is brought along, and may call back.
+  using RoutineEditor = std::function<Edits(const clang::FunctionDecl *)>;
+
+  DeviceSource(const Unit &U, RoutineEditor EditRoutine);
+  ~DeviceSource();
+
+  /// Starts a kernel made of code from \p Function. The caller declares each
+  /// variable that this code uses and does not itself declare, under name(),
+  /// except those for which providesVariable() holds.
+  void beginKernel(const clang::FunctionDecl *Function);
+  /// \p Head is the comment and the signature, \p Body what stands between the
+  /// braces. Declarations local to the function, and aliases for its template
+  /// arguments, are put where both can use them.
+  void endKernel(llvm::StringRef Head, llvm::StringRef Body);
+
+  /// A statement with its `;`, or an expression. OpenACC directives inside
+  /// become comments, unless replaced. In a member function `this` is spelled
+  /// `self`, which the caller declares, and members are reached through it.
+  std::string text(const clang::Stmt *S, const Edits &Changes = {});
+  /// Neighbouring statements of one block, with the comments between them.
+  std::string text(llvm::ArrayRef<const clang::Stmt *> Statements,
+                   const Edits &Changes = {});
+  /// Attributes the generated text that follows to the user's line.
+  std::string mark(clang::SourceLocation Where);
+
+  /// The name in CUDA: `class_` for a C variable named `class`.
+  std::string name(const clang::NamedDecl *D);
+  /// \p Wanted, changed if the current kernel or routine could mean something
+  /// else by it. The same request gives the same name.
+  std::string freshName(llvm::StringRef Wanted);
+  /// `double (*a)[N]`, or just the type if \p Name is empty. `restrict` becomes
+  /// `__restrict__`. A pointer to variable-length arrays becomes
+  /// `acc::vla<double, 2> a`, which is built from the address of the first
+  /// scalar and each extent but the outermost: `a(a_data, a_extent1)`.
+  /// Extents that \p Type shares with \p Origin are spelled as its declaration
+  /// has them, and may hold marks.
+  std::string declare(clang::QualType Type, llvm::StringRef Name = "",
+                      const clang::VarDecl *Origin = nullptr);
+
+  /// Defines a function or a `declare` variable for other files to use, even
+  /// if no kernel here does.
+  void exportDefinition(const clang::DeclaratorDecl *D);
+  /// The symbol under which the runtime finds a `declare` variable.
+  std::string symbol(const clang::VarDecl *V);
+
+  CudaFile finish();
+
+private:
+  std::unique_ptr<DeviceUnit> Self;
+};
+
+} // namespace acc2cuda
+
+#endif

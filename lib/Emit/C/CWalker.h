@@ -1,0 +1,72 @@
+// The walk over C. CWalker.cpp has expressions and declarations,
+// CInitializers.cpp and CVariableArrays.cpp what their names say.
+
+#ifndef ACC2CUDA_EMIT_C_CWALKER_H
+#define ACC2CUDA_EMIT_C_CWALKER_H
+
+#include "Declarations/DeviceWalker.h"
+
+namespace acc2cuda {
+
+class CWalker : public DeviceWalker {
+public:
+  using DeviceWalker::DeviceWalker;
+
+  bool TraverseDecl(const clang::Decl *D) override;
+  bool TraverseTypeLoc(clang::TypeLoc Type, bool Qualifier = true) override;
+  bool TraverseVarDecl(const clang::VarDecl *V) override;
+  bool TraverseParmVarDecl(const clang::ParmVarDecl *Parameter) override;
+  bool TraverseFunctionDecl(const clang::FunctionDecl *F) override;
+  bool TraverseCallExpr(const clang::CallExpr *Call) override;
+  bool TraverseChooseExpr(const clang::ChooseExpr *Choice) override;
+  bool TraverseGenericSelectionExpr(
+      const clang::GenericSelectionExpr *Choice) override;
+  bool VisitImplicitCastExpr(const clang::ImplicitCastExpr *Cast) override;
+
+  bool VisitUnaryOperator(const clang::UnaryOperator *Operation) override;
+  bool VisitBinaryOperator(const clang::BinaryOperator *Operation) override;
+  bool
+  VisitConditionalOperator(const clang::ConditionalOperator *Choice) override;
+  bool VisitImaginaryLiteral(const clang::ImaginaryLiteral *Literal) override;
+  bool VisitDeclStmt(const clang::DeclStmt *Declarations) override;
+
+  bool TraverseInitListExpr(const clang::InitListExpr *List) override;
+  bool TraverseCompoundLiteralExpr(
+      const clang::CompoundLiteralExpr *Literal) override;
+  bool VisitCastExpr(const clang::CastExpr *Cast) override;
+  bool VisitCompoundStmt(const clang::CompoundStmt *Block) override;
+
+  bool TraverseCStyleCastExpr(const clang::CStyleCastExpr *Cast) override;
+  bool TraverseUnaryExprOrTypeTraitExpr(
+      const clang::UnaryExprOrTypeTraitExpr *Size) override;
+
+private:
+  bool hasOtherTypeInCuda(const clang::Expr *E) const override;
+  bool keepOnly(const clang::Expr *Whole, const clang::Expr *Chosen);
+  void rewriteComplex(clang::TypeLoc Type);
+  void supplyInt(const clang::DeclaratorDecl *D);
+
+  bool lacksRoomForEnd(const clang::Stmt *Value) const;
+  std::string characters(const clang::StringLiteral *String) const;
+  bool narrows(const clang::Expr *Value) const;
+  std::string initializer(const clang::Expr *Value);
+  unsigned firstJumpTo(const clang::LabelStmt *Label) const;
+  void splitInitializers(const clang::DeclStmt *Declarations);
+
+  bool isVariable(clang::QualType Type) const;
+  std::string extentsOf(clang::QualType Pointer);
+  void declareView(const clang::VarDecl *V);
+  TokenRange separateDeclarator(const clang::VarDecl *V, TokenRange Tokens,
+                                std::string &Text);
+  void foldSize(clang::VariableArrayTypeLoc Array);
+  void takeAddressOfRow(const clang::UnaryOperator *Address);
+
+  /// Compound literals of which only the value is used.
+  llvm::DenseSet<const clang::Expr *> ReadLiterals;
+  /// A range designator uses one expression for many elements.
+  std::map<const clang::Expr *, std::string> Elements;
+};
+
+} // namespace acc2cuda
+
+#endif

@@ -1,0 +1,189 @@
+// The walk over calls: those that glibc hides in macros, those for which CUDA
+// would choose another overload, printf, and those through pointers.
+
+#include "DeviceWalker.h"
+#include "acc2cuda/Analysis/Syntax.h"
+#include "acc2cuda/Emit/Text/HostSource.h"
+#include "clang/AST/FormatString.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+static StringRef calleeName(const Stmt *S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
+}
+
+/// The call that \p S is the heart of, in the expansion of one of glibc's
+/// macros: its name on the device and its argument.
+static std::pair<std::string, const Expr *> disguisedCall(const Stmt *S) {
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(S);
+      Choice && calleeName(Choice->getFalseExpr()) == "__assert_fail") {
+    const auto *Cast = dyn_cast<CXXStaticCastExpr>(Choice->getCond());
+    return {"assert", Cast ? Cast->getSubExpr() : Choice->getCond()};
+  }
+  if (const auto *If = dyn_cast<IfStmt>(S);
+      If && calleeName(If->getElse()) == "__assert_fail")
+    return {"assert", If->getCond()};
+  if (StringRef Name = calleeName(S); Name == "toupper" || Name == "tolower")
+    return {"acc::" + Name.str(), cast<CallExpr>(S)->getArg(0)};
+  // `(*__ctype_b_loc())[(int)(c)] & _ISdigit`
+  if (const auto *Test = dyn_cast<BinaryOperator>(S)) {
+    const auto *Entry =
+        dyn_cast<ArraySubscriptExpr>(Test->getLHS()->IgnoreImpCasts());
+    const auto *Bit = dyn_cast<DeclRefExpr>(Test->getRHS()->IgnoreCasts());
+    if (Entry && Bit && Bit->getDecl()->getName().starts_with("_IS"))
+      return {"acc::is" + Bit->getDecl()->getName().substr(3).str(),
+              Entry->getIdx()->IgnoreParenCasts()};
+  }
+  return {};
+}
+
+/// `assert` and the macros of <ctype.h> expand to code for the host.
+bool DeviceWalker::restoreLibraryCall(const Stmt *S) {
+  const SourceManager &SM = Context.getSourceManager();
+  if (!isa<ParenExpr>(S) || !SM.isInSystemMacro(S->getBeginLoc()))
+    return false;
+  // The parenthesis must be that macro's own, not one of a macro around it.
+  StringRef Macro =
+      Lexer::getImmediateMacroName(S->getBeginLoc(), SM, Context.getLangOpts());
+  if (Macro != "assert" && Macro != "__isctype" && Macro != "__tobody")
+    return false;
+  std::pair<std::string, const Expr *> Call;
+  walk(S, [&](const Stmt *Inner) {
+    if (!Call.second)
+      Call = disguisedCall(Inner);
+    return !Call.second && SM.isInSystemMacro(Inner->getBeginLoc());
+  });
+  if (!Call.second)
+    return false;
+  if (Macro != "assert")
+    Device.include(ExtrasHeader);
+  if (Mode == Editing::All)
+    replace(S->getSourceRange(), Call.first + "(" + capture(Call.second) + ")");
+  else
+    TraverseStmt(Call.second);
+  return true;
+}
+
+/// A GPU's printf knows only the lengths `h`, `l` and `ll`. It prints `%zu` as
+/// it stands, and then takes the wrong arguments.
+void DeviceWalker::rewriteFormat(const CallExpr *Call) {
+  constexpr unsigned MostArguments = 32;
+  if (Call->getNumArgs() > 1 + MostArguments)
+    Device.error(Call->getBeginLoc(), "a GPU's printf takes at most " +
+                                          Twine(MostArguments) +
+                                          " arguments after its format");
+  const auto *Literal =
+      dyn_cast<StringLiteral>(Call->getArg(0)->IgnoreParenImpCasts());
+  if (!Literal)
+    return;
+  using analyze_printf::LengthModifier;
+  using analyze_printf::PrintfSpecifier;
+  struct Collector : analyze_format_string::FormatStringHandler {
+    std::vector<PrintfSpecifier> All;
+    bool HandlePrintfSpecifier(const PrintfSpecifier &Found, const char *,
+                               unsigned, const TargetInfo &) override {
+      All.push_back(Found);
+      return true;
+    }
+  } Specifiers;
+  StringRef Written = Literal->getString();
+  analyze_format_string::ParsePrintfString(
+      Specifiers, Written.begin(), Written.end(), Context.getLangOpts(),
+      Context.getTargetInfo(), /*isFreeBSDKPrintf=*/false);
+
+  std::string Format = Written.str();
+  for (const PrintfSpecifier &Each : llvm::reverse(Specifiers.All)) {
+    const LengthModifier &Length = Each.getLengthModifier();
+    if (llvm::is_contained({LengthModifier::AsSizeT, LengthModifier::AsPtrDiff,
+                            LengthModifier::AsIntMax},
+                           Length.getKind())) {
+      Format[Length.getStart() - Written.begin()] = 'l';
+    } else if (Length.getKind() == LengthModifier::AsChar &&
+               Each.getArgIndex() + 1 < Call->getNumArgs()) {
+      Format.erase(Length.getStart() - Written.begin(), Length.getLength());
+      convert(Call->getArg(Each.getArgIndex() + 1),
+              Each.getConversionSpecifier().isUIntArg() ? Context.UnsignedCharTy
+                                                        : Context.SignedCharTy);
+    }
+  }
+  if (Format != Written)
+    replace(Literal->getSourceRange(), quoted(Format));
+}
+
+/// C has one `sqrt` and one `abs`, and so has C++ until `std`'s are visible.
+/// CUDA would choose among all of its overloads.
+bool DeviceWalker::VisitCallExpr(const CallExpr *Call) {
+  StringRef Name = calleeName(Call);
+  Name.consume_front("__builtin_");
+  if (Name == "printf" && Call->getNumArgs() > 0 &&
+      isLibraryFunction(Call->getDirectCallee())) {
+    // The format is the same for every instantiation of a template.
+    llvm::SaveAndRestore Shared(Mode,
+                                Mode == Editing::Names ? Editing::All : Mode);
+    rewriteFormat(Call);
+  }
+  bool IsFloatVersion = Name.ends_with("f") && isMathFunction(Name.drop_back());
+  if ((Name != "abs" && !isMathFunction(Name)) || IsFloatVersion ||
+      !isLibraryFunction(Call->getDirectCallee()))
+    return true;
+  // The C function is the same for every instantiation of a template.
+  llvm::SaveAndRestore Shared(Mode, Mode == Editing::Names &&
+                                            Call->getDirectCallee()->isExternC()
+                                        ? Editing::All
+                                        : Mode);
+  for (const Expr *Argument : Call->arguments()) {
+    const Expr *Written = Argument->IgnoreImpCasts();
+    QualType From = Written->getType(), To = Argument->getType();
+    // `std::pow(float, int)` computes in double.
+    if (To->isRealFloatingType() && Call->getType()->isRealFloatingType())
+      To = Call->getType();
+    bool IsPromoted = From->isIntegerType() && Call->getNumArgs() == 1 &&
+                      (Name != "abs" || Context.isPromotableIntegerType(From));
+    if (!From->isRealType() || IsPromoted ||
+        Context.hasSameUnqualifiedType(From, To))
+      continue;
+    const auto *Literal = dyn_cast<IntegerLiteral>(Written);
+    if (Literal && Literal->getLocation().isFileID() &&
+        To->isSpecificBuiltinType(BuiltinType::Double))
+      replace(Literal->getSourceRange(),
+              llvm::toString(Literal->getValue(), 10, false) + ".0");
+    else
+      convert(Argument, To);
+  }
+  return true;
+}
+
+/// A pointer that comes from the host holds an address in the host's code.
+void DeviceWalker::checkIndirectCall(const CallExpr *Call) {
+  const Expr *Callee = Call->getCallee()->IgnoreParenImpCasts();
+  if (const auto *Star = dyn_cast<UnaryOperator>(Callee))
+    Callee = Star->getSubExpr();
+  const VarDecl *V = variableOf(Callee);
+  if (!V || !Device.staysInPlace(V))
+    Device.error(Call->getBeginLoc(), "device code cannot call a function "
+                                      "through a pointer that the host made");
+}
+
+bool DeviceWalker::TraverseCallExpr(const CallExpr *Call) {
+  if (!Call->getDirectCallee() && !Call->isTypeDependent() &&
+      (Call->getCallee()->getType()->isFunctionPointerType() ||
+       Call->getCallee()->getType()->isFunctionType()))
+    checkIndirectCall(Call);
+  // Another instantiation may have replaced the name, which is then not
+  // visited.
+  const auto *Name = dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts());
+  if (const FunctionDecl *Callee = Call->getDirectCallee(); Callee && Name) {
+    if (isLibraryFunction(Callee))
+      Device.needCallbacks(Callee);
+    else if (Mode == Editing::Names)
+      Device.noteSharedCallee(Name->getLocation(), /*IsOwn=*/true);
+  }
+  llvm::SaveAndRestore Current(CurrentCall, Call);
+  return Base::TraverseCallExpr(Call);
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,235 @@
+// Clauses as calls into the runtime.
+
+#include "acc2cuda/Emit/Host/HostCode.h"
+
+#include "acc2cuda/Emit/Text/HostSource.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+std::string objectCall(StringRef Region, StringRef Action, StringRef Name,
+                       StringRef Address, StringRef Bytes) {
+  return concat("acc2cuda_object(", Region, ", ", Action, ", ", quoted(Name),
+                ", ", Address, ", ", Bytes, ");\n");
+}
+
+/// A pointer that device code can reach in memory must be attached.
+bool needsHolder(const VarRef &Ref) {
+  if (!Ref.Base->getType()->isPointerType() || !Ref.Base->isLValue())
+    return false;
+  return !Ref.namesVariable() || Ref.Root->hasGlobalStorage() ||
+         Ref.Root->getType()->isReferenceType();
+}
+
+std::string inferredCall(const Unit &U, const ImplicitData &Data,
+                         const std::string &Action) {
+  const Extent &Touched = *Data.Inferred;
+  std::string Name = hostName(U, Data.Var), Test;
+  for (const Symbolic &Count : Touched.Positive)
+    Test += concat(Test.empty() ? "if (" : " && ", hostValue(U, Count), " > 0");
+  std::string First = hostValue(U, Touched.First);
+  return concat(Test, Test.empty() ? "" : ")\n  ", "ACC2CUDA_SECTION(",
+                HostRegion, ", ", Action, " | ACC2CUDA_INFERRED, ",
+                quoted(Name), ", ", Name, ", 0, {", First, ", ",
+                hostValue(U, Touched.Last), " - ", First, " + 1, sizeof ", Name,
+                "[0], 0});\n");
+}
+
+/// What a closure refers to must be on the device, and point to the device.
+std::string captureCalls(const Parameter &Closure) {
+  std::string Text;
+  for (const Capture &Held : Closure.Captures) {
+    std::string Owner = "&" + Closure.Var->getNameAsString();
+    for (int64_t Offset : llvm::drop_end(Held.Path))
+      Owner = concat("acc2cuda_captured(", Owner, ", ", Offset, ")");
+    if (Held.Bytes)
+      Text += objectCall(
+          HostRegion,
+          Held.Written ? "ACC2CUDA_COPY | ACC2CUDA_IMPLICIT"
+                       : "ACC2CUDA_COPYIN | ACC2CUDA_IMPLICIT",
+          Held.Name,
+          concat("acc2cuda_captured(", Owner, ", ", Held.Path.back(), ")"),
+          std::to_string(Held.Bytes));
+    if (Held.Path.size() > 1)
+      Text += objectCall(HostRegion, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT",
+                         Held.Name, concat(Owner, " + ", Held.Path.back()),
+                         "sizeof(void *)");
+  }
+  return Text;
+}
+
+} // namespace
+
+std::string beginRegion(const Unit &U, const Directive &D, StringRef Name) {
+  PresumedLoc Where = U.Context.getSourceManager().getPresumedLoc(D.Location);
+  return concat("ACC2CUDA_REGION(", Name, ", ", quoted(Where.getFilename()),
+                ", ", Where.getLine(), ");\n");
+}
+
+std::string waitCalls(const Unit &U, const Directive &D) {
+  std::string Text;
+  for (const WaitClause &Wait : D.Waits) {
+    std::string Device =
+        Wait.Device ? hostText(U, Wait.Device) : "ACC2CUDA_CURRENT_DEVICE";
+    if (Wait.Queues.empty())
+      Text += concat("acc2cuda_wait_all(", HostRegion, ", ", Device, ");\n");
+    for (const Expr *Queue : Wait.Queues)
+      Text += concat("acc2cuda_wait(", HostRegion, ", ", Device, ", ",
+                     hostText(U, Queue), ");\n");
+  }
+  return Text;
+}
+
+std::string queueCalls(const Unit &U, const Directive &D) {
+  if (!D.Async)
+    return waitCalls(U, D);
+  return concat("acc2cuda_async(", HostRegion, ", ",
+                *D.Async ? hostText(U, *D.Async) : "ACC2CUDA_DEFAULT_QUEUE",
+                ");\n", waitCalls(U, D));
+}
+
+std::string actionOf(const DataItem &Item) {
+  std::string Action = "ACC2CUDA_";
+  switch (Item.Clause) {
+  case DataClause::Copy:
+    Action += Item.ReadOnly ? "COPYIN" : "COPY";
+    break;
+  case DataClause::CopyIn:
+  case DataClause::UpdateDevice:
+    Action += "COPYIN";
+    break;
+  case DataClause::CopyOut:
+  case DataClause::UpdateSelf:
+    Action += "COPYOUT";
+    break;
+  case DataClause::Create:
+  case DataClause::DeviceResident:
+    Action += "CREATE";
+    break;
+  case DataClause::Present:
+    Action += "PRESENT";
+    break;
+  case DataClause::NoCreate:
+    Action += "NO_CREATE";
+    break;
+  case DataClause::Delete:
+    Action += "DELETE";
+    break;
+  case DataClause::Attach:
+  case DataClause::Detach:
+    Action += "ATTACH";
+    break;
+  case DataClause::Link:
+    Action += "LINK";
+    break;
+  case DataClause::DevicePtr:
+  case DataClause::UseDevice:
+  case DataClause::Cache:
+    return "";
+  }
+  return concat(Action, Item.Zero ? " | ACC2CUDA_ZERO" : "",
+                Item.AlwaysIn ? " | ACC2CUDA_ALWAYS_IN" : "",
+                Item.AlwaysOut ? " | ACC2CUDA_ALWAYS_OUT" : "");
+}
+
+std::string clauseCall(const Unit &U, const VarRef &Ref, StringRef Action,
+                       StringRef Name) {
+  std::string Base = hostPrimary(U, Ref.Base),
+              Shown = spelledText(U, Ref.Whole);
+  if (isa<CXXThisExpr>(Ref.Base) && Ref.Bounds.empty())
+    return objectCall(Name, Action, Shown, "this", "sizeof *this");
+  if (Action.starts_with("ACC2CUDA_ATTACH") &&
+      Ref.Whole->getType()->isPointerType())
+    return objectCall(Name, Action, Shown, "&" + hostPrimary(U, Ref.Whole),
+                      "sizeof(void *)");
+  if (Action.starts_with("ACC2CUDA_ATTACH"))
+    return objectCall(Name, Action, Shown, "&" + Base, "sizeof(void *)");
+  // `present(p)` is about what p points to, which each launch checks.
+  if (Ref.Bounds.empty() && Action.starts_with("ACC2CUDA_PRESENT") &&
+      (Ref.Base->getType()->isPointerType() ||
+       Ref.Base->getType()->isIncompleteType()))
+    return "";
+  if (Ref.Bounds.empty() && Ref.Base->getType()->isIncompleteType())
+    U.error(Ref.Whole->getExprLoc(), "the size of '" + Shown +
+                                         "' is not known here; write '" +
+                                         Shown + "[0:n]'");
+  if (Ref.Bounds.empty())
+    return objectCall(Name, Action, Shown, "&" + Base, "sizeof " + Base);
+
+  std::string Text =
+      concat("ACC2CUDA_SECTION(", Name, ", ", Action, ", ", quoted(Shown),
+             ", (", Base, "), ", needsHolder(Ref) ? "&(" + Base + ")" : "0");
+  std::string Indexed = Base;
+  for (auto [Position, B] : llvm::enumerate(Ref.Bounds)) {
+    if (!B.Length && !B.Single && !B.Indexed->isConstantArrayType() &&
+        !B.Indexed->isVariableArrayType())
+      U.error(Ref.Whole->getExprLoc(), "this section needs a length");
+    bool Indirect = Position + 1 < Ref.Bounds.size() &&
+                    Ref.Bounds[Position + 1].Indexed->isPointerType();
+    Text += concat(
+        ", {", hostStart(U, B), ", ", hostLength(U, B, Indexed), ", ",
+        B.Indexed->isVoidPointerType() ? "1" : "sizeof " + Indexed + "[0]",
+        ", ", int(Indirect), "}");
+    Indexed += "[0]";
+  }
+  return Text + ");\n";
+}
+
+std::string dataCalls(const Unit &U, const Directive &D, StringRef Name) {
+  std::string Text;
+  for (const DataItem &Item : D.Data)
+    if (std::string Action = actionOf(Item); !Action.empty())
+      Text +=
+          clauseCall(U, Item.Ref,
+                     concat(Action, D.Finalize ? " | ACC2CUDA_FINALIZE" : "",
+                            D.IfPresent ? " | ACC2CUDA_IF_PRESENT" : ""),
+                     Name);
+  return Text;
+}
+
+std::string implicitCalls(const Unit &U, const Region &R) {
+  std::string Text;
+  for (const ImplicitData &Data : R.Implicit) {
+    std::string Action = actionOf({Data.Clause}) + " | ACC2CUDA_IMPLICIT";
+    std::string Name = Data.Var ? hostName(U, Data.Var) : "this";
+    if (Data.Inferred)
+      Text += inferredCall(U, Data, actionOf({Data.Clause}));
+    else if (Data.Ref)
+      Text += clauseCall(U, *Data.Ref, Action);
+    else if (Data.Member)
+      Text += objectCall(HostRegion, Action, spelledText(U, Data.Member),
+                         "&" + hostPrimary(U, Data.Member), "sizeof(void *)");
+    else if (Data.Var)
+      Text +=
+          objectCall(HostRegion, Action, Name, "&" + Name, "sizeof " + Name);
+    else
+      Text += objectCall(HostRegion, Action, Name, "this", "sizeof *this");
+  }
+  forEachStep(R.Root, [&](const HostStep &Step) {
+    if (Step.Main)
+      for (const Parameter &Passed : Step.Main->Parameters)
+        Text += captureCalls(Passed);
+  });
+  return Text;
+}
+
+std::string hostPrivate(const Unit &U, const Private &Copy) {
+  std::string Name = Copy.Var->getNameAsString();
+  if (Copy.Section)
+    return concat("ACC2CUDA_PRIVATE_SECTION(", Name, ", (",
+                  hostStart(U, *Copy.Section), "), (",
+                  hostLength(U, *Copy.Section, Name), "), ", int(Copy.First),
+                  ");\n");
+  QualType T = objectType(Copy.Var);
+  // A class may have no constructor but the one that copies.
+  bool Copies = Copy.First || T->getAsCXXRecordDecl();
+  return concat(!Copies            ? "ACC2CUDA_PRIVATE("
+                : T->isArrayType() ? "ACC2CUDA_FIRSTPRIVATE_ARRAY("
+                                   : "ACC2CUDA_FIRSTPRIVATE(",
+                Name, ");\n");
+}
+
+} // namespace acc2cuda

@@ -1,0 +1,418 @@
+// Each directive as host code. A compute construct keeps its body in place, as
+// the version that runs when there is no GPU.
+
+#include "acc2cuda/Emit/Host/HostCode.h"
+
+#include "acc2cuda/Emit/Text/HostSource.h"
+#include "clang/AST/Mangle.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+#include <acc2cuda/device_type.h>
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+using Kind = OpenACCDirectiveKind;
+/// The instantiations of one directive, which share one piece of host text.
+using Instances = std::vector<const Directive *>;
+
+/// Indents generated lines by the braces that end and start them.
+std::string indented(StringRef Code) {
+  std::string Text;
+  int Depth = 0;
+  for (StringRef Line : llvm::split(Code, '\n')) {
+    Depth -= Line.starts_with("}");
+    if (!Line.empty())
+      Text += concat(std::string(2 * std::max(Depth, 0), ' '), Line, "\n");
+    Depth += Line.ends_with("{");
+  }
+  return Text;
+}
+
+class HostWriter {
+public:
+  HostWriter(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
+             DeviceSource &Source)
+      : U(U), Kernels(Kernels), Source(Source) {
+    for (const Region &R : Decided.Regions)
+      Regions[R.Construct] = &R;
+  }
+  void write(const Instances &All);
+  /// Comes after all calls of write, so that its edits are innermost.
+  void addOpenMp(const Instances &All);
+
+  Edits Changes;
+  std::string Registrations;
+  bool NeedsTypeInfo = false;
+
+private:
+  std::string select(const Instances &All,
+                     llvm::function_ref<std::string(const Directive &)> CodeOf);
+  std::string guarded(const Directive &D, const std::string &Code) const;
+  std::string hide(const Directive &D, const Private &Copy);
+  std::string loopPrivates(const Directive &D);
+  std::string deviceCalls(const Directive &D) const;
+  std::string standalone(const Directive &D) const;
+  void compute(const Instances &All);
+  void hostData(const Directive &D);
+  void declareGlobals(const Directive &D);
+  void wrap(const Directive &D, const std::string &Opening, StringRef Closing);
+
+  const Unit &U;
+  const WrittenKernels &Kernels;
+  DeviceSource &Source;
+  llvm::DenseMap<const Directive *, const Region *> Regions;
+  llvm::SmallPtrSet<const Stmt *, 4> Renamed;
+  StatementSet OwnAtomics;
+};
+
+std::string mangledName(const Unit &U, const FunctionDecl *F) {
+  std::unique_ptr<MangleContext> Mangler(U.Context.createMangleContext());
+  GlobalDecl Whole;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+    Whole = GlobalDecl(Constructor, Ctor_Complete);
+  else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(F))
+    Whole = GlobalDecl(Destructor, Dtor_Complete);
+  else
+    Whole = GlobalDecl(F);
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  Mangler->mangleName(Whole, Out);
+  return Name;
+}
+
+/// The code for whichever instantiation the host compiler is at.
+std::string
+HostWriter::select(const Instances &All,
+                   llvm::function_ref<std::string(const Directive &)> CodeOf) {
+  std::vector<std::string> Codes;
+  for (const Directive *D : All)
+    Codes.push_back(CodeOf(*D));
+  if (llvm::all_equal(Codes))
+    return Codes.front();
+  llvm::MapVector<std::string, std::vector<size_t>, llvm::StringMap<unsigned>>
+      ByName;
+  for (auto [Position, D] : llvm::enumerate(All))
+    ByName[PredefinedExpr::ComputeName(PredefinedIdentKind::PrettyFunction,
+                                       D->Function)]
+        .push_back(Position);
+  std::string Unknown =
+      concat("{\nacc2cuda_fail(", HostRegion,
+             ", \"no kernel was made for this instantiation\");\n}\n");
+  std::string Text;
+  for (const auto &[Name, Alike] : ByName) {
+    std::string Code = Codes[Alike.front()];
+    if (Alike.size() > 1) {
+      NeedsTypeInfo = true;
+      if (!U.Context.getLangOpts().RTTI)
+        U.error(All.front()->Location,
+                "the instantiations of this template can only "
+                "be told apart with RTTI; drop -fno-rtti");
+      Code = "struct acc2cuda_local {};\n";
+      for (size_t Position : Alike)
+        Code +=
+            concat("if (acc2cuda_is_local_to(typeid(acc2cuda_local).name(), ",
+                   quoted(mangledName(U, All[Position]->Function)), ")) {\n",
+                   Codes[Position], "} else ");
+      Code += Unknown;
+    }
+    Text += concat("if constexpr (ACC2CUDA_IN(", quoted(Name), ")) {\n", Code,
+                   "} else ");
+  }
+  return Text + Unknown;
+}
+
+std::string HostWriter::guarded(const Directive &D,
+                                const std::string &Code) const {
+  return D.If ? concat("if (", hostText(U, D.If), ") {\n", Code, "}\n") : Code;
+}
+
+void HostWriter::wrap(const Directive &D, const std::string &Opening,
+                      StringRef Closing) {
+  Changes.before(D.Node, indented("{\n" + Opening));
+  Changes.after(D.Node, concat("\n", Closing));
+}
+
+/// A local copy hides no qualified name, so those uses lose their qualifier.
+std::string HostWriter::hide(const Directive &D, const Private &Copy) {
+  std::string Name = hostName(U, Copy.Var), Original;
+  for (const DeclRefExpr *Use : usesByOtherNames(U, D))
+    if (variableOf(Use) == Copy.Var) {
+      Original = hostText(U, Use);
+      if (Renamed.insert(Use).second)
+        Changes.replace(Use, Name);
+    }
+  if (Original.empty())
+    return hostPrivate(U, Copy);
+  if (Copy.Section)
+    U.error(D.Location,
+            "a private section needs a pointer with a plain name; copy '" +
+                Original + "' to a local variable");
+  return concat("__typeof__(", Original, ") ", Name,
+                objectType(Copy.Var)->isArrayType()
+                    ? concat(";\n__builtin_memcpy(", Name, ", ", Original,
+                             ", sizeof ", Name, ")")
+                    : " = " + Original,
+                ";\n");
+}
+
+std::string HostWriter::loopPrivates(const Directive &D) {
+  std::string Text;
+  for (const VarRef &Ref :
+       D.isLoop() ? ArrayRef(D.Private) : ArrayRef<VarRef>())
+    if (const VarDecl *V = variableOf(Ref.Base))
+      Text += hide(D, {V, objectType(V)->isPointerType() && !Ref.Bounds.empty()
+                              ? &Ref.Bounds.front()
+                              : nullptr});
+  return Text;
+}
+
+void HostWriter::compute(const Instances &All) {
+  const Directive &D = *All.front();
+  std::string Opening = beginRegion(U, D);
+  std::string Test = D.If ? hostPrimary(U, D.If) + " && " : "";
+  if (D.If && U.Options.Multicore) {
+    Opening += concat("__attribute__((unused)) const int ", IfValue, " = ",
+                      Test, "1;\n");
+    Test = concat(IfValue, " && ");
+  }
+  if (D.Self)
+    Test += *D.Self ? concat("!", hostPrimary(U, *D.Self), " && ") : "0 && ";
+  bool Compares = U.Options.Gpu && U.Options.AutoCompare;
+  if (Compares)
+    Opening += "int acc2cuda_on_host = 1;\n";
+  if (U.Options.Gpu)
+    Opening += concat(
+        "if (", Test, "acc2cuda_offloads(", HostRegion, ")) {\n",
+        select(All,
+               [&](const Directive &Each) {
+                 std::string Aliases = hostAliases(U, Each);
+                 std::string Code = offloadCode(U, *Regions[&Each], Kernels);
+                 return Aliases.empty() ? Code
+                                        : concat(Aliases, "{\n", Code, "}\n");
+               }),
+        Compares ? concat("acc2cuda_on_host = acc2cuda_replay(", HostRegion,
+                          ");\n}\nif (acc2cuda_on_host) ")
+                 : "} else ");
+  Opening += "{\n" + (D.If || D.Self ? waitCalls(U, D) : "");
+  for (const Private &Copy : Regions[&D]->HostPrivates)
+    Opening += hide(D, Copy);
+  std::string Own = loopPrivates(D);
+  wrap(D, Own.empty() ? Opening : concat(Opening, "{\n", Own),
+       Own.empty() ? "}}" : "}}}");
+}
+
+void HostWriter::hostData(const Directive &D) {
+  std::string Opening = concat(beginRegion(U, D), "const int acc2cuda_used = ",
+                               D.If ? "!!" + hostPrimary(U, D.If) : "1", ";\n");
+  std::string Hiding;
+  for (auto [Position, Item] : llvm::enumerate(D.Data)) {
+    const Expr *Named = Item.Ref.Base;
+    std::string Host = hostPrimary(U, Named),
+                Device = concat("acc2cuda_device", Position);
+    bool Indexed =
+        Named->getType()->isPointerType() || Named->getType()->isArrayType();
+    std::string Address = Indexed ? concat("(", Host, " + 0)") : "&" + Host;
+    if (Named->getType()->isPointerType())
+      Address = Host;
+    Opening += concat(
+        "__typeof__(", Address, ") ", Device, " = acc2cuda_used ? (__typeof__(",
+        Address, "))acc2cuda_use_device(", HostRegion, ", ",
+        D.IfPresent ? "ACC2CUDA_IF_PRESENT" : "0", ", ",
+        quoted(spelledText(U, Named)), ", ", Address, ") : ", Address, ";\n");
+    // A variable is hidden, so that directives inside see the device's too.
+    bool Hidden = Indexed && Item.Ref.namesVariable() &&
+                  !cast<DeclRefExpr>(Named)->hasQualifier();
+    if (Hidden && Named->getType()->isArrayType())
+      Opening += concat("__typeof__(&", Host, ") ", Device,
+                        "_array = (__typeof__(&", Host, "))", Device, ";\n");
+    if (Hidden)
+      Hiding += concat("__typeof__(", Device, ") ", Host, " = ", Device, ";\n");
+    walk(D.Body, [&](const Stmt *S) {
+      const auto *Decay = dyn_cast<ImplicitCastExpr>(S);
+      if (Hidden && Decay &&
+          isa<DeclRefExpr>(Decay->getSubExpr()->IgnoreParens()))
+        return false;
+      if (!isa<DeclRefExpr, MemberExpr>(S) ||
+          !sameExpression(U, cast<Expr>(S), Named))
+        return true;
+      if (!Hidden)
+        Changes.replace(S, Indexed ? Device : concat("(*", Device, ")"));
+      else if (Named->getType()->isArrayType())
+        Changes.replace(S, concat("(*", Device, "_array)"));
+      return false;
+    });
+  }
+  wrap(D, Opening + Hiding, "}");
+}
+
+/// `init`, `shutdown` and `set`.
+std::string HostWriter::deviceCalls(const Directive &D) const {
+  StringRef Call = D.Kind == Kind::Init       ? "acc2cuda_init"
+                   : D.Kind == Kind::Shutdown ? "acc2cuda_shutdown"
+                                              : "acc2cuda_set_device";
+  std::vector<std::string> Types;
+  for (const std::string &Name : D.DeviceTypes) {
+    acc_device_t Type =
+        llvm::StringSwitch<acc_device_t>(Name)
+            .Cases({"default", "*"}, acc_device_default)
+            .Cases({"host", "multicore"}, acc_device_host)
+            .Case("not_host", acc_device_not_host)
+            .Cases({"nvidia", "acc_device_nvidia"}, acc_device_nvidia)
+            .Default(acc_device_none);
+    if (Type == acc_device_none)
+      U.warning(D.Location, "acc2cuda has no device of type '" + Name +
+                                "', so that has no effect");
+    else
+      Types.push_back(concat(int(Type), " /* ", Name, " */"));
+  }
+  if (D.DeviceTypes.empty() && (D.Kind != Kind::Set || D.DeviceNum))
+    Types.emplace_back("ACC2CUDA_CURRENT_TYPE");
+  std::string Text;
+  for (const std::string &Type : Types)
+    Text += concat(Call, "(", HostRegion, ", ", Type, ", ",
+                   D.DeviceNum ? hostText(U, D.DeviceNum)
+                               : "ACC2CUDA_NO_DEVICE_NUM",
+                   ");\n");
+  if (D.DefaultAsync)
+    Text += concat("acc2cuda_set_default_async(", HostRegion, ", ",
+                   hostText(U, D.DefaultAsync), ");\n");
+  return Text;
+}
+
+std::string HostWriter::standalone(const Directive &D) const {
+  if (D.Kind == Kind::Init || D.Kind == Kind::Shutdown || D.Kind == Kind::Set)
+    return guarded(D, deviceCalls(D));
+  StringRef Action = D.Kind == Kind::EnterData  ? "acc2cuda_enter_data("
+                     : D.Kind == Kind::ExitData ? "acc2cuda_exit_data("
+                     : D.Kind == Kind::Update   ? "acc2cuda_update("
+                                                : "acc2cuda_enter(";
+  return guarded(
+      D,
+      concat(queueCalls(U, D), dataCalls(U, D),
+             D.Kind == Kind::Wait ? "" : concat(Action, HostRegion, ");\n")));
+}
+
+void HostWriter::declareGlobals(const Directive &D) {
+  for (const DataItem &Item : D.Data) {
+    const VarDecl *V = Item.Ref.Root;
+    std::string Action = actionOf(Item);
+    // The file that defines a variable maps it.
+    if (!U.Options.Gpu || Action.empty() || !V->hasDefinition())
+      continue;
+    std::string Name = qualifiedName(U, V);
+    bool Target = objectType(V)->isPointerType() && !Item.Ref.Bounds.empty();
+    Registrations += concat("acc2cuda_declare(&acc2cuda_this_module, ",
+                            Target ? "ACC2CUDA_CREATE" : Action, ", ",
+                            quoted(Name), ", ", quoted(Source.symbol(V)), ", &",
+                            Name, ", sizeof ", Name, ");\n");
+    if (Target)
+      Registrations +=
+          concat("{\n", beginRegion(U, D), clauseCall(U, Item.Ref, Action),
+                 "acc2cuda_enter_data(", HostRegion, ");\n}\n");
+  }
+}
+
+void HostWriter::write(const Instances &All) {
+  const Directive &D = *All.front();
+  auto Code = [&] {
+    return beginRegion(U, D) +
+           select(All, [&](const Directive &Each) { return standalone(Each); });
+  };
+  if (D.isCompute())
+    return compute(All);
+  switch (D.Kind) {
+  case Kind::Loop:
+    if (std::string Own = loopPrivates(D); !Own.empty())
+      wrap(D, Own, "}");
+    return;
+  case Kind::Data:
+    return wrap(D, Code(), "}");
+  case Kind::HostData:
+    return hostData(D);
+  case Kind::EnterData:
+  case Kind::ExitData:
+  case Kind::Update:
+  case Kind::Wait:
+  case Kind::Init:
+  case Kind::Shutdown:
+  case Kind::Set:
+    return Changes.replace(D.Node, indented(concat("{\n", Code(), "}")));
+  case Kind::Declare: {
+    if (!D.Node)
+      return declareGlobals(D);
+    std::string Name = concat("acc2cuda_declare_", D.Location.getRawEncoding());
+    // Static data stays on the device from one call to the next.
+    bool Static = llvm::all_of(D.Data, [](const DataItem &Item) {
+      return Item.Ref.Root && Item.Ref.Root->isStaticLocal();
+    });
+    return Changes.replace(
+        D.Node, concat(beginRegion(U, D, Name), dataCalls(U, D, Name),
+                       Static ? "acc2cuda_enter_data(" : "acc2cuda_enter(",
+                       Name, ");\n"));
+  }
+  case Kind::Atomic:
+  case Kind::Cache:
+  case Kind::Routine:
+    return;
+  default:
+    U.error(D.Location, "this directive is not supported");
+  }
+}
+
+void HostWriter::addOpenMp(const Instances &All) {
+  if (All.front()->Kind == Kind::Atomic &&
+      !OwnAtomics.contains(All.front()->Node))
+    makeAtomic(U, All, Changes);
+  else if (All.front()->isCompute())
+    spreadOverCores(U,
+                    llvm::map_to_vector(
+                        All, [&](const Directive *D) { return Regions[D]; }),
+                    Changes, OwnAtomics);
+}
+
+} // namespace
+
+std::string writeHostFile(const Unit &U, const Plan &Decided,
+                          const WrittenKernels &Kernels, DeviceSource &Source,
+                          bool HasDeviceCode) {
+  llvm::MapVector<SourceLocation, Instances> Groups;
+  for (const Directive &D : U.Directives.All)
+    Groups[D.Location].push_back(&D);
+  HostWriter Writer(U, Decided, Kernels, Source);
+  for (const auto &Group : Groups)
+    Writer.write(Group.second);
+  if (U.Options.Multicore)
+    for (const auto &Group : Groups)
+      Writer.addOpenMp(Group.second);
+
+  const SourceManager &Sources = U.Context.getSourceManager();
+  std::string Prologue = "#include <acc2cuda/host.h>\n", Epilogue;
+  if (U.Options.Multicore)
+    Prologue += "#include <acc2cuda/multicore.h>\n";
+  if (Writer.NeedsTypeInfo)
+    Prologue += "#include <typeinfo>\n";
+  if (HasDeviceCode)
+    Prologue += concat("ACC2CUDA_MODULE(",
+                       quoted(Sources
+                                  .getPresumedLoc(Sources.getLocForStartOfFile(
+                                      Sources.getMainFileID()))
+                                  .getFilename()),
+                       ");\n");
+  for (const Kernel *K : Kernels.keys())
+    Prologue += concat("ACC2CUDA_KERNEL(", K->Name, ", ",
+                       Sources.getPresumedLineNumber(K->Location), ");\n");
+  if (HasDeviceCode && U.Options.BoundsCheck)
+    Writer.Registrations += "acc2cuda_check_bounds(&acc2cuda_this_module);\n";
+  if (!Writer.Registrations.empty())
+    Epilogue = indented(concat("__attribute__((constructor(102))) static void "
+                               "acc2cuda_declare_globals(void) {\n",
+                               Writer.Registrations, "}"));
+  return rewriteHostFile(U, Writer.Changes, Prologue, Epilogue);
+}
+
+} // namespace acc2cuda

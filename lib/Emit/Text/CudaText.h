@@ -1,0 +1,88 @@
+// The characters of the .cu: the user's tokens with their comments and macros,
+// the marks that say where each came from, and the final formatting.
+
+#ifndef ACC2CUDA_EMIT_TEXT_CUDATEXT_H
+#define ACC2CUDA_EMIT_TEXT_CUDATEXT_H
+
+#include "CudaNames.h"
+#include "TokenEdits.h"
+#include "acc2cuda/Emit/Translation.h"
+
+namespace acc2cuda {
+
+/// A macro's invocation that is kept as the user wrote it.
+struct MacroUse {
+  /// The definitions that must be in force.
+  std::vector<TokenLog::Expansion> Macros;
+  /// The identifiers that it expands to, which must not be macros.
+  std::vector<const clang::IdentifierInfo *> Identifiers;
+};
+
+/// Unformatted text with its marks taken out.
+struct MarkedText {
+  struct Invocation {
+    unsigned Begin, End;
+    const MacroUse *Use;
+  };
+  std::string Text;
+  /// In order of their offsets.
+  std::vector<std::pair<unsigned, clang::SourceLocation>> Origins;
+  std::vector<Invocation> Invocations;
+};
+
+class CudaText {
+public:
+  CudaText(const Unit &U, const CudaNames &Names) : U(U), Names(Names) {}
+
+  /// A macro stays unless an edit falls inside its definition's tokens.
+  std::string write(TokenRange Range, const TokenEdits &Changes);
+  /// The comments above the token. With \p Adjacent, only those that no blank
+  /// line parts from it.
+  std::string commentsBefore(unsigned Token, bool Adjacent) const;
+  /// The comment that ends the token's line, or all before a closing brace.
+  std::string commentsAfter(unsigned Token) const;
+  /// An invalid location ends the attribution to the user's code.
+  static std::string mark(clang::SourceLocation Where);
+
+  /// \p Text, to count as part of whatever line it is put in.
+  static std::string withoutOrigins(llvm::StringRef Text);
+
+  MarkedText unmark(llvm::StringRef Text) const;
+  /// Defines the macros of \p Body below \p Includes, formats it and maps it.
+  CudaFile finish(llvm::StringRef Includes, llvm::StringRef Body) const;
+
+private:
+  class Writer;
+
+  const Unit &U;
+  const CudaNames &Names;
+  std::deque<MacroUse> Uses;
+};
+
+/// Comments and line breaks from between two tokens.
+struct Gap {
+  struct Comment {
+    /// The line breaks before it, up to two.
+    unsigned Breaks;
+    std::string Text;
+  };
+  std::vector<Comment> Comments;
+  unsigned Breaks = 0;
+  bool IsEmpty;
+
+  /// Preprocessor lines and the branches not taken are left out.
+  Gap(const Unit &U, clang::FileID File, unsigned Begin, unsigned End);
+};
+
+/// Whether the `.cu` can define the macro as the source did, or gets it from
+/// device.cuh.
+bool isPortable(const Unit &U, const TokenLog::Expansion &Macro);
+
+/// The `#define` and `#undef` lines that \p Marked needs, by offset. Those that
+/// hold from the start of the text are at offset 0.
+std::map<unsigned, std::string> placeMacros(const Unit &U,
+                                            const MarkedText &Marked);
+
+} // namespace acc2cuda
+
+#endif

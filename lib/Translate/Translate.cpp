@@ -1,0 +1,80 @@
+#include "acc2cuda/Translate/Translate.h"
+
+#include "acc2cuda/Emit/Host/HostCode.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// The routines and `declare` variables that other files may count on.
+SmallVector<const DeclaratorDecl *> findExports(const Unit &U) {
+  std::map<SourceLocation, const DeclaratorDecl *> Exports;
+  for (const auto &[Named, Routine] : U.Directives.Routines) {
+    const auto *F = dyn_cast<FunctionDecl>(Named);
+    F = F ? F->getDefinition() : nullptr;
+    if (F && F->isExternallyVisible() && !F->isTemplated() &&
+        !F->isTemplateInstantiation() && !F->isInlined() &&
+        !U.Context.getSourceManager().isInSystemHeader(F->getLocation()))
+      Exports[F->getLocation()] = F;
+  }
+  for (const auto &[Named, Item] : U.Directives.Declared)
+    if (const auto *V = cast<VarDecl>(Named);
+        V->hasDefinition() && Item->Clause != DataClause::DevicePtr)
+      Exports[V->getLocation()] = V;
+  return llvm::to_vector(llvm::make_second_range(Exports));
+}
+
+WrittenKernels writeKernels(const Unit &U, const Plan &Decided,
+                            DeviceSource &Source) {
+  WrittenKernels Kernels;
+  for (const Region &R : Decided.Regions)
+    forEachStep(R.Root, [&](const HostStep &Step) {
+      for (const Kernel *K : {Step.Main.get(), Step.Fallback.get()})
+        if (K)
+          Kernels[K] = KernelWriter(U, Source, *K).writeKernel();
+    });
+  return Kernels;
+}
+
+std::optional<Translation> translate(const Unit &U) {
+  Translation Result;
+  Result.HasDirectives = !U.Directives.All.empty();
+  if (!Result.HasDirectives)
+    return Result;
+
+  Plan Decided = planRegions(U);
+  if (U.hasErrors())
+    return std::nullopt;
+
+  DeviceSource Source(U, [&](const FunctionDecl *F) {
+    return KernelWriter(U, Source, *planRoutine(U, F)).editRoutine();
+  });
+  WrittenKernels Kernels;
+  if (U.Options.Gpu) {
+    Kernels = writeKernels(U, Decided, Source);
+    for (const DeclaratorDecl *Export : findExports(U))
+      Source.exportDefinition(Export);
+    Result.Cuda = Source.finish();
+  }
+  Result.Host =
+      writeHostFile(U, Decided, Kernels, Source, !Result.Cuda.Text.empty());
+  describe(U, Decided, Kernels, Result);
+  return U.hasErrors() ? std::nullopt : std::optional(std::move(Result));
+}
+
+} // namespace
+
+std::unique_ptr<ASTConsumer>
+createTranslator(CompilerInstance &Compiler, const TranslateOptions &Options,
+                 std::function<void(Translation)> Translated) {
+  return parseUnit(Compiler, Options,
+                   [Translated = std::move(Translated)](const Unit &U) {
+                     if (std::optional<Translation> Result = translate(U))
+                       Translated(std::move(*Result));
+                   });
+}
+
+} // namespace acc2cuda
