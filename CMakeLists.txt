@@ -22,7 +22,7 @@ include(utils/cmake/ClangLayer.cmake)
 
 foreach(layer Headers Emulator Runtime
               Frontend Analysis Plan Emit Translate
-              Inspect Driver)
+              Inspect Toolchain CodeGen Driver)
   add_subdirectory(lib/${layer})
 endforeach()
 add_subdirectory(tools)

@@ -6,7 +6,7 @@
 // given as -fplugin-arg-acc2cuda-dir=FOLDER.
 
 #include "acc2cuda/Driver/Driver.h"
-#include "acc2cuda/Driver/Session.h"
+#include "acc2cuda/Toolchain/Session.h"
 #include "acc2cuda/Translate/Translate.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"

@@ -1,7 +1,7 @@
 #include "acc2cuda/Driver/CommandLine.h"
 
 #include "Suboptions.h"
-#include "acc2cuda/Driver/Session.h"
+#include "acc2cuda/Toolchain/Session.h"
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringSwitch.h"

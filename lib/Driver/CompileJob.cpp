@@ -5,10 +5,10 @@
 
 #include "Jobs.h"
 
-#include "DeviceImage.h"
-#include "HostCompiler.h"
-#include "Replacement.h"
+#include "acc2cuda/CodeGen/DeviceImage.h"
+#include "acc2cuda/CodeGen/Replacement.h"
 #include "acc2cuda/Inspect/Remarks.h"
+#include "acc2cuda/Toolchain/HostCompiler.h"
 #include "acc2cuda/Translate/Translate.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"

@@ -3,10 +3,10 @@
 #include "acc2cuda/Driver/Driver.h"
 
 #include "Configuration.h"
-#include "HostCompiler.h"
 #include "Jobs.h"
-#include "Toolkit.h"
 #include "acc2cuda/Driver/CommandLine.h"
+#include "acc2cuda/Toolchain/HostCompiler.h"
+#include "acc2cuda/Toolchain/Toolkit.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Driver/Tool.h"
 #include "clang/Options/Options.h"

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_LIB_DRIVER_JOBS_H
 #define ACC2CUDA_LIB_DRIVER_JOBS_H
 
-#include "InProcess.h"
+#include "acc2cuda/Toolchain/InProcess.h"
 
 namespace acc2cuda {
 

@@ -4,9 +4,9 @@
 
 #include "Jobs.h"
 
-#include "DeviceImage.h"
-#include "HostCompiler.h"
-#include "NvccObjects.h"
+#include "acc2cuda/CodeGen/DeviceImage.h"
+#include "acc2cuda/CodeGen/Gpu/NvccObjects.h"
+#include "acc2cuda/Toolchain/HostCompiler.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 

@@ -1,7 +1,7 @@
 #include "Suboptions.h"
 
-#include "Toolkit.h"
-#include "acc2cuda/Driver/Session.h"
+#include "acc2cuda/Toolchain/Session.h"
+#include "acc2cuda/Toolchain/Toolkit.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

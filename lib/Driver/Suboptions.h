@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_LIB_DRIVER_SUBOPTIONS_H
 #define ACC2CUDA_LIB_DRIVER_SUBOPTIONS_H
 
-#include "acc2cuda/Driver/Settings.h"
+#include "acc2cuda/Toolchain/Settings.h"
 #include "llvm/Support/Error.h"
 
 namespace acc2cuda {

@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_DRIVER_COMMANDLINE_H
 #define ACC2CUDA_DRIVER_COMMANDLINE_H
 
-#include "acc2cuda/Driver/Settings.h"
+#include "acc2cuda/Toolchain/Settings.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

@@ -1,0 +1,70 @@
+// One file's device code, compiled but not yet linked. An object carries it in
+// its image, so that a later link can resolve calls between files.
+
+#ifndef ACC2CUDA_CODEGEN_COMPILEDUNIT_H
+#define ACC2CUDA_CODEGEN_COMPILEDUNIT_H
+
+#include "acc2cuda/Emit/Translation.h"
+#include "acc2cuda/Runtime/Image.h"
+#include "acc2cuda/Toolchain/Toolkit.h"
+
+#include <deque>
+#include <map>
+
+namespace acc2cuda {
+
+struct CompiledUnit {
+  Route Compiler = Route::Clang;
+  std::string Tag;
+  std::string Source;
+  std::vector<std::string> SourceFiles;
+  std::vector<KernelSummary> Kernels;
+  /// Unoptimised bitcode, or PTX from nvcc, with the user's lines.
+  std::string Code;
+
+  /// As the command line gave them when the file was compiled.
+  std::set<unsigned> Architectures;
+  std::vector<std::string> AssemblerFlags;
+  bool Debug = false;
+  bool LineInfo = false;
+  bool RaceCheck = false;
+  bool Managed = false;
+
+  /// Symbols that other files may use.
+  std::set<std::string> Functions;
+  std::set<std::string> Variables;
+  /// Kernels and `static` variables: another file's may have the same name.
+  std::set<std::string> Private;
+  /// Symbols that another file must define, each with a function that uses it.
+  std::map<std::string, std::string> Needed;
+
+  unsigned oldestArchitecture() const {
+    return Architectures.empty() ? OldestArchitecture : *Architectures.begin();
+  }
+  /// The name of a private symbol once files are linked together.
+  std::string linkedName(llvm::StringRef Name) const {
+    return Name.str() + image::TagSeparator + Tag;
+  }
+};
+
+/// Whether every GPU program may use \p Symbol without defining it.
+bool isBuiltIn(llvm::StringRef Symbol);
+
+/// Collects an image's parts, and owns their bytes.
+class ImageWriter {
+public:
+  void add(image::PartKind Kind, std::string Bytes, unsigned Architecture = 0);
+  void add(const CompiledUnit &Unit);
+  std::string write() const { return image::write(Parts); }
+
+private:
+  std::deque<std::string> Storage;
+  std::vector<image::Part> Parts;
+};
+
+/// The units of all objects that went into the linked file \p Path.
+llvm::Expected<std::vector<CompiledUnit>> readUnits(llvm::StringRef Path);
+
+} // namespace acc2cuda
+
+#endif

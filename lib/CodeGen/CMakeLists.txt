@@ -1,0 +1,2 @@
+add_clang_layer(Acc2CudaCodeGen Acc2CudaEmit Acc2CudaInspect Acc2CudaToolchain)
+target_include_directories(Acc2CudaCodeGen PRIVATE .)

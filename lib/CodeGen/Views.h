@@ -1,0 +1,21 @@
+// Gathers what lib/Inspect draws its views from, and writes them.
+
+#ifndef ACC2CUDA_LIB_CODEGEN_VIEWS_H
+#define ACC2CUDA_LIB_CODEGEN_VIEWS_H
+
+#include "Routes.h"
+
+namespace acc2cuda {
+
+/// Offers the SASS, listing, page and map of one file, and prints its advice.
+llvm::Error showFile(Session &S, llvm::StringRef Source,
+                     llvm::StringRef CudaPath, const Translation &File,
+                     const GpuCode &Code, StageFiles &Files);
+
+/// Writes the listing that `-dump-opt-asm` asks for.
+llvm::Error showProgram(Session &S, llvm::ArrayRef<CompiledUnit> Units,
+                        const GpuCode &Code);
+
+} // namespace acc2cuda
+
+#endif
