@@ -2,14 +2,14 @@
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(Acc2CudaRuntime OBJECT ${sources})
-target_include_directories(Acc2CudaRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(Acc2CudaRuntime PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_include_directories(Acc2CudaRuntime SYSTEM PUBLIC
                            ${PROJECT_SOURCE_DIR}/lib/Headers)
 target_compile_options(Acc2CudaRuntime PRIVATE -O2 -fvisibility=hidden
                        -fvisibility-inlines-hidden)
 
 # Under -gpu=managed this is part of `free`, which is called before ASan starts.
-set_source_files_properties(ManagedHeap.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(Data/ManagedHeap.cpp PROPERTIES COMPILE_OPTIONS
                             -fno-sanitize=address)
 
 add_library(acc2cuda_shared SHARED)

@@ -1,4 +1,4 @@
-#include "Runtime/BlockPool.h"
+#include "Device/BlockPool.h"
 
 #include <gtest/gtest.h>
 #include <random>

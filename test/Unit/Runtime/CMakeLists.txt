@@ -13,7 +13,7 @@ set_target_properties(NullCuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
 
 add_executable(RuntimeTests BlockPoolTest.cpp GeometryTest.cpp DriverCallTest.cpp
                EnvironmentTest.cpp)
-target_include_directories(RuntimeTests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(RuntimeTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Runtime)
 target_link_libraries(RuntimeTests PRIVATE acc2cuda_static NullCuda GTest::gtest_main)
 
 add_executable(LaunchCost LaunchCost.cpp)
@@ -24,6 +24,7 @@ target_link_libraries(LaunchCost PRIVATE acc2cuda_shared NullCuda)
 get_target_property(sources Acc2CudaRuntime SOURCES)
 list(FILTER sources EXCLUDE REGEX UseEmulator)
 add_library(RuntimeUnderTsan OBJECT ${sources})
+target_include_directories(RuntimeUnderTsan PRIVATE ${PROJECT_SOURCE_DIR}/lib/Runtime)
 set_target_properties(RuntimeUnderTsan PROPERTIES UNITY_BUILD ON
                       UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(RuntimeUnderTsan PUBLIC -fno-sanitize=all -fsanitize=thread -g1)

@@ -3,7 +3,7 @@
 
 #include "../Fuzz.h"
 
-#include "Runtime/Settings.h"
+#include "Settings.h"
 #include "acc2cuda/Runtime/DriverTable.h"
 
 #include <cmath>

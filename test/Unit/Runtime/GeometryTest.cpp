@@ -1,4 +1,4 @@
-#include "Runtime/Geometry.h"
+#include "Launch/Geometry.h"
 
 #include <acc2cuda/runtime.h>
 #include <climits>

@@ -1,0 +1,242 @@
+// The calls of <acc2cuda/runtime.h> for regions, queues, data and devices.
+
+#include "Region.h"
+#include "Checks/Profile.h"
+#include "Data/DataActions.h"
+#include "Device/Selection.h"
+#include "Device/Waits.h"
+#include "Settings.h"
+
+#include <algorithm>
+#include <cstring>
+#include <pthread.h>
+#include <utility>
+
+extern "C" [[gnu::weak, gnu::visibility("default")]] int omp_get_max_threads();
+
+using namespace acc2cuda::runtime;
+
+namespace {
+
+constinit thread_local Region *Innermost = nullptr;
+/// Ended regions keep their buffers, so that a launch allocates nothing.
+constinit thread_local Region *Spares = nullptr;
+
+// Not a thread_local destructor: the main thread's would run before those of
+// the program's globals, which may hold directives.
+void freeSparesWithThread() {
+  static const pthread_key_t Key = [] {
+    pthread_key_t New{};
+    pthread_key_create(&New, [](void *) {
+      while (Spares)
+        delete std::exchange(Spares, Spares->Outer);
+    });
+    return New;
+  }();
+  pthread_setspecific(Key, static_cast<void *>(&Spares));
+}
+
+Region *takeRegion() {
+  if (Spares)
+    return std::exchange(Spares, Spares->Outer);
+  freeSparesWithThread();
+  return new Region;
+}
+
+void recycle(Region *R) {
+  // A longjmp or a coroutine may have left inner regions open.
+  for (Region **Link = &Innermost; *Link; Link = &(*Link)->Outer)
+    if (*Link == R) {
+      *Link = R->Outer;
+      break;
+    }
+  R->Queue = SyncQueue;
+  R->Data.clear();
+  R->Next.clear();
+  R->EnteredAt.reset();
+  R->Queued = false;
+  R->Outer = std::exchange(Spares, R);
+}
+
+void finishOnDevice(Region &R) {
+  if (R.Compared) {
+    R.Compared->finish(R.Where);
+    R.Compared.reset();
+  }
+  {
+    Work W = R.work();
+    if (R.EnteredAt == R.Dev->Epoch.load())
+      leaveData(W, R.Data);
+    W.complete();
+  }
+  // The program chose another device inside the region: its context is the one
+  // that CUDA libraries should find.
+  if (Device *Now = currentDevice(R.Where); Now && Now != R.Dev)
+    const Work Activation(R.Where, *Now);
+}
+
+void waitInRegion(Region &R, int Number, std::optional<QueueId> Which) {
+  if (!R.Dev)
+    return;
+  Device &Source = Number == ACC2CUDA_CURRENT_DEVICE
+                       ? *R.Dev
+                       : deviceNumbered(R.Where, Number);
+  waitForQueues(R.Where, *R.Dev, R.Queue, Source, Which);
+}
+
+template <class Action> void actOnData(Region &R, Action Act) {
+  if (!R.Dev)
+    return;
+  Work W = R.work();
+  Act(W);
+  W.complete();
+}
+
+void *writable(acc2cuda_address Address) { return pointerTo(hostPtr(Address)); }
+
+} // namespace
+
+acc2cuda_region *acc2cuda_begin(const char *File, const char *Function,
+                                int Line) {
+  Region *R = takeRegion();
+  R->Where = {File, Function, Line};
+  R->Dev = currentDevice(R->Where);
+  R->Outer = std::exchange(Innermost, R);
+  const Settings &Asked = settings();
+  if ((Asked.Notify & NotifyRegions) && File && R->Dev)
+    notify("enter region", R->Where, R->Dev->Number, "");
+  if (Asked.Time)
+    R->StartTime = nowInNanoseconds();
+  return R;
+}
+
+void acc2cuda_end(acc2cuda_region **Open) {
+  Region *R = *Open;
+  if (R->Queued)
+    finishOnDevice(*R);
+  const Settings &Asked = settings();
+  if ((Asked.Notify & NotifyRegions) && R->Where.File && R->Dev)
+    notify("leave region", R->Where, R->Dev->Number, "");
+  if (Asked.Time)
+    recordUsage(R->Where, {.Entries = 1,
+                           .Nanoseconds = nowInNanoseconds() - R->StartTime});
+  recycle(R);
+}
+
+int acc2cuda_offloads(acc2cuda_region *R) {
+  if (!R->Dev)
+    announceHostFallback();
+  return R->Dev != nullptr;
+}
+
+int acc2cuda_cores() {
+  if (const int Asked = settings().Cores)
+    return Asked;
+  return omp_get_max_threads ? omp_get_max_threads() : 1;
+}
+
+void acc2cuda_use_host() { chooseNoDriver(); }
+
+void acc2cuda_use_timing() { settings().Time = settings().Synchronous = true; }
+
+void acc2cuda_async(acc2cuda_region *R, long long Argument) {
+  R->Queue = queueFor(R->Where, Argument);
+}
+
+void acc2cuda_wait(acc2cuda_region *R, int Number, long long Argument) {
+  waitInRegion(*R, Number, queueFor(R->Where, Argument));
+}
+
+void acc2cuda_wait_all(acc2cuda_region *R, int Number) {
+  waitInRegion(*R, Number, std::nullopt);
+}
+
+void acc2cuda_object(acc2cuda_region *R, unsigned Action, const char *Name,
+                     acc2cuda_address Object, acc2cuda_size Bytes) {
+  if (R->Dev)
+    R->Data.addObject(R->Where, Action, Name, hostPtr(Object), Bytes);
+}
+
+void acc2cuda_section(acc2cuda_region *R, unsigned Action, const char *Name,
+                      acc2cuda_address Base, acc2cuda_address Holder, int Rank,
+                      const acc2cuda_bound *Shape) {
+  if (R->Dev)
+    R->Data.addSection(R->Where, Action, Name, hostPtr(Base), hostPtr(Holder),
+                       Bounds(Shape, Rank));
+}
+
+void acc2cuda_enter(acc2cuda_region *R) {
+  actOnData(*R, [&](Work &W) {
+    enterData(W, R->Data, Lifetime::Structured);
+    R->EnteredAt = W.Dev.Epoch.load();
+  });
+}
+
+void acc2cuda_enter_data(acc2cuda_region *R) {
+  actOnData(*R, [&](Work &W) { enterData(W, R->Data, Lifetime::Dynamic); });
+}
+
+void acc2cuda_exit_data(acc2cuda_region *R) {
+  const auto CopiesOut = [](const Piece &P) {
+    return (P.Action & (ACC2CUDA_COPYOUT | ACC2CUDA_ALWAYS_OUT)) != 0;
+  };
+  if (R->Dev && driver().hasEnded() &&
+      std::ranges::none_of(R->Data.Pieces, CopiesOut))
+    return;
+  actOnData(*R, [&](Work &W) { exitData(W, R->Data); });
+}
+
+void acc2cuda_update(acc2cuda_region *R) {
+  actOnData(*R, [&](Work &W) { updateData(W, R->Data); });
+}
+
+void acc2cuda_load(acc2cuda_region *R, acc2cuda_address Scalar, void *Value,
+                   acc2cuda_size Bytes) {
+  if (R->Dev) {
+    Work W = R->work();
+    const HostPtr Host = hostPtr(Scalar);
+    const Mapping *M = W.State.Table.findWhole(rangeAt(Host, Bytes));
+    if (M && R->Compared)
+      R->Compared->watch(W, *M);
+    if (M)
+      W.download(hostPtr(Value), M->translate(Host), Bytes, M->Name.c_str());
+    W.waitFor(W.Q);
+    if (M)
+      return;
+  }
+  std::memmove(Value, writable(Scalar), Bytes);
+}
+
+void acc2cuda_store(acc2cuda_region *R, acc2cuda_address Scalar,
+                    const void *Value, acc2cuda_size Bytes) {
+  if (R->Dev) {
+    Work W = R->work();
+    const HostPtr Host = hostPtr(Scalar);
+    if (const Mapping *M = W.State.Table.findWhole(rangeAt(Host, Bytes))) {
+      W.uploadSnapshot(M->translate(Host), Value, Bytes);
+      return;
+    }
+    W.waitFor(W.Q);
+  }
+  std::memmove(writable(Scalar), Value, Bytes);
+}
+
+void acc2cuda_init(acc2cuda_region *R, int Type, int Number) {
+  initDevices(R->Where, Type, Number);
+}
+
+void acc2cuda_shutdown(acc2cuda_region *R, int Type, int Number) {
+  shutdownDevices(R->Where, Type, Number);
+}
+
+void acc2cuda_set_device(acc2cuda_region *R, int Type, int Number) {
+  setDevice(R->Where, Type, Number);
+}
+
+void acc2cuda_set_default_async(acc2cuda_region *R, long long Argument) {
+  setDefaultQueue(R->Where, Argument);
+}
+
+void acc2cuda_fail(acc2cuda_region *R, const char *Message) {
+  fail(R->Where, Message);
+}

@@ -1,0 +1,223 @@
+#include "Modules.h"
+#include "Data/Declare.h"
+#include "Device/Selection.h"
+#include "Settings.h"
+
+#include <atomic>
+#include <cstdio>
+
+namespace acc2cuda::runtime {
+namespace {
+
+using image::PartKind;
+
+static_assert(image::Version == ACC2CUDA_ABI_VERSION);
+
+[[noreturn]] void failVersion(const char *Source, unsigned Version) {
+  fail({}, format("%s was compiled for version %u of the runtime's interface, "
+                  "but this runtime has version %d; compile it again",
+                  Source, Version, ACC2CUDA_ABI_VERSION));
+}
+
+image::Image readImage(const acc2cuda_module &Module, const void *Start) {
+  const auto *Bytes = static_cast<const char *>(Start);
+  const auto Head = image::readHeader({Bytes, sizeof(image::Header)});
+  if (Head && Head->Version != image::Version)
+    failVersion(Module.source, Head->Version);
+  auto Image = Head ? image::read({Bytes, Head->Bytes}) : std::nullopt;
+  if (!Image)
+    fail({}, format("the device code of %s is damaged", Module.source));
+  return std::move(*Image);
+}
+
+/// The image that holds a file's code: its own, or the result of a device link.
+struct Code {
+  const void *Start = nullptr;
+  image::Image Image;
+  /// What the link added to names that other files use too.
+  std::string Suffix;
+};
+
+Code findCode(const acc2cuda_module &Module) {
+  if (!Module.image)
+    return {};
+  Code Own{Module.image, readImage(Module, Module.image), ""};
+  if (!Module.linked_image)
+    return Own;
+  const std::string Tag(Own.Image.find(PartKind::Tag));
+  Code Linked{Module.linked_image, readImage(Module, Module.linked_image),
+              image::TagSeparator + Tag};
+  const std::string Members(Linked.Image.find(PartKind::Members));
+  const bool Replaced =
+      ('\n' + Members + '\n').find('\n' + Tag + '\n') != std::string::npos;
+  return Replaced ? Linked : Own;
+}
+
+bool canRun(const Work &W, const image::Part &Part) {
+  if (W.Cuda.Emulated)
+    return Part.Kind == PartKind::Emulated;
+  const unsigned Ours = W.State.Architecture;
+  // Machine code runs only within its own major version.
+  if (Part.Kind == PartKind::Cubin)
+    return Part.Architecture <= Ours && Part.Architecture / 10 == Ours / 10;
+  return Part.Kind == PartKind::Fatbin ||
+         (Part.Kind == PartKind::Ptx && Part.Architecture <= Ours);
+}
+
+[[noreturn]] void failToLoad(const Work &W, const acc2cuda_module &Module,
+                             const image::Image &Image, cuda::Result Error) {
+  const std::string Start =
+      format("cannot load the device code of %s: ", Module.source);
+  if (W.Cuda.Emulated != !Image.find(PartKind::Emulated).empty())
+    fail(W.Where, Start + "either every file of a program is compiled with "
+                          "-gpu=emulate, or none is");
+  const unsigned Ours = W.State.Architecture;
+  if (Error == cuda::Result::NoBinaryForGpu)
+    fail(W.Where, Start + format("it holds no code for this GPU; compile it "
+                                 "with -gpu=cc%u",
+                                 Ours));
+  std::string Cause = W.Cuda.describe(Error);
+  if (!W.Cuda.Emulated && (Error == cuda::Result::UnsupportedPtxVersion ||
+                           Error == cuda::Result::InvalidImage))
+    Cause =
+        format("the NVIDIA driver, which supports CUDA %s, is too old for "
+               "it; update the driver or compile with an older toolkit (%s)",
+               W.Cuda.version().c_str(), Cause.c_str());
+  fail(W.Where, Start + Cause);
+}
+
+cuda::Module load(Work &W, const acc2cuda_module &Module, const Code &From) {
+  if (const auto Known = W.State.Modules.find(From.Start);
+      Known != W.State.Modules.end())
+    return Known->second;
+  if (!From.Start)
+    fail(W.Where,
+         format("%s was compiled without its device code", Module.source));
+  if (const std::string_view Needs = From.Image.find(PartKind::Undefined);
+      !Needs.empty())
+    fail(W.Where,
+         format("the device code of %s needs '%s' from another file; link the "
+                "program with acc2cuda",
+                Module.source,
+                std::string(Needs.substr(0, Needs.find('\n'))).c_str()));
+
+  cuda::Result Outcome = cuda::Result::NoBinaryForGpu;
+  for (const image::Part &Part : From.Image.Parts) {
+    if (!canRun(W, Part))
+      continue;
+    cuda::Module Loaded = nullptr;
+    Outcome = W.Cuda.moduleLoadData(&Loaded, Part.Bytes.data());
+    if (Outcome == cuda::Result::Success)
+      return W.State.Modules[From.Start] = Loaded;
+  }
+  failToLoad(W, Module, From.Image, Outcome);
+}
+
+template <class Lookup>
+cuda::Result findSymbol(Work &W, const acc2cuda_module &Module,
+                        const char *Name, Lookup Find) {
+  const Code From = findCode(Module);
+  const cuda::Module Loaded = load(W, Module, From);
+  if (!From.Suffix.empty())
+    if (const cuda::Result Outcome = Find(Loaded, (Name + From.Suffix).c_str());
+        Outcome != cuda::Result::NotFound)
+      return Outcome;
+  return Find(Loaded, Name);
+}
+
+void dump(const acc2cuda_module &Module, PartKind Kind) {
+  Code From = findCode(Module);
+  if (From.Start && From.Image.find(Kind).empty())
+    From = {Module.image, readImage(Module, Module.image), ""};
+  // The files of one linked image register one after another.
+  static std::atomic<const void *> Last;
+  if (!From.Start || Last.exchange(From.Start) == From.Start)
+    return;
+  const std::string_view Text = From.Image.find(Kind);
+  if (Text.empty())
+    printLine(format("acc2cuda: ACC2CUDA_DUMP: %s holds no such code; %s",
+                     Module.source,
+                     Kind == PartKind::Ptx ? "compile it for a GPU"
+                                           : "compile it with -g or -keepgpu"));
+  else
+    std::fwrite(Text.data(), 1, Text.size(), stdout);
+  std::fflush(stdout);
+}
+
+void unload(Work &W, const acc2cuda_module &Module) {
+  W.drain();
+  undoDeclarations(W, Module);
+  std::erase_if(W.State.Kernels, [&](const auto &Entry) {
+    return Entry.first->module == &Module;
+  });
+  W.State.Sync.LastKernel = nullptr;
+  for (auto &[Id, Q] : W.State.Queues)
+    Q.LastKernel = nullptr;
+  for (const void *Image : {Module.image, Module.linked_image})
+    if (const auto Loaded = W.State.Modules.extract(Image))
+      W.Cuda.moduleUnload(Loaded.mapped());
+  W.complete();
+}
+
+bool isRunning(Device &Dev) {
+  const std::scoped_lock Lock(Dev.Mutex);
+  return Dev.State.has_value();
+}
+
+} // namespace
+
+LoadedKernel &loadKernel(Work &W, const acc2cuda_kernel &Kernel) {
+  LoadedKernel &Loaded = W.State.Kernels[&Kernel];
+  if (Loaded.Function)
+    return Loaded;
+  const std::string Action = format("load kernel %s", Kernel.name);
+  check(findSymbol(W, *Kernel.module, Kernel.name,
+                   [&](cuda::Module In, const char *Name) {
+                     return W.Cuda.moduleGetFunction(&Loaded.Function, In,
+                                                     Name);
+                   }),
+        W.Where, Action.c_str());
+  check(W.Cuda.funcGetAttribute(&Loaded.MaxThreads,
+                                cuda::FunctionAttribute::MaxThreadsPerBlock,
+                                Loaded.Function),
+        W.Where, Action.c_str());
+  return Loaded;
+}
+
+DeviceBuffer findVariable(Work &W, const acc2cuda_module &Module,
+                          const char *Symbol) {
+  DeviceBuffer Variable;
+  const cuda::Result Outcome =
+      findSymbol(W, Module, Symbol, [&](cuda::Module In, const char *Name) {
+        return W.Cuda.moduleGetGlobal(&Variable.Address, &Variable.Bytes, In,
+                                      Name);
+      });
+  if (Outcome == cuda::Result::NotFound)
+    return {};
+  check(Outcome, W.Where, format("find device variable %s", Symbol).c_str());
+  return Variable;
+}
+
+} // namespace acc2cuda::runtime
+
+using namespace acc2cuda::runtime;
+
+void acc2cuda_register(acc2cuda_module *Module) {
+  if (Module->version != ACC2CUDA_ABI_VERSION)
+    failVersion(Module->source, Module->version);
+  if (const auto Kind = settings().Dump)
+    dump(*Module, *Kind);
+}
+
+void acc2cuda_unregister(acc2cuda_module *Module) {
+  forgetDeclarations(*Module);
+  if (devicesIfStarted().empty() || programIsEnding() || driver().hasEnded())
+    return;
+  const Site Where{nullptr, "dlclose"};
+  const ContextKeeper Keeper;
+  for (Device &Dev : allDevices())
+    if (isRunning(Dev)) {
+      Work W(Where, Dev);
+      unload(W, *Module);
+    }
+}
