@@ -1,5 +1,5 @@
 // Many threads on shared and private data, queues and devices. It is built
-// with ThreadSanitizer, and run by test/Runtime/threads.test.
+// with ThreadSanitizer, and run by test/Runtime/Api/threads.test.
 
 #include "NullCuda.h"
 

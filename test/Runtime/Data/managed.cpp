@@ -4,7 +4,7 @@
 // RUN: env ACC2CUDA_POOL=1 %t | grep -x ok
 // RUN: env ACC_DEVICE_TYPE=host %t | grep -x ok
 
-#include "../programs/runtime/check.h"
+#include "../../programs/runtime/check.h"
 
 #include <cstdint>
 #include <cstring>

@@ -5,7 +5,7 @@
 // CHECK-DAG: device=0 {{.*}} block=128
 // CHECK-DAG: device=1 {{.*}} block=128
 
-#include "../programs/runtime/check.h"
+#include "../../programs/runtime/check.h"
 
 int main(void) {
   int a[200] = {0}, i;

@@ -7,7 +7,7 @@
 // RUN: not %t 4 2>&1 | FileCheck %s --check-prefix=SCALAR
 // RUN: env ACC_DEVICE_TYPE=host %t 1 | grep -x ok
 
-#include "../programs/runtime/check.h"
+#include "../../programs/runtime/check.h"
 
 struct point {
   char tag;

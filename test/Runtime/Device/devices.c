@@ -2,7 +2,7 @@
 // RUN: %acc2cuda -gpu=emulate %s -o %t -pthread
 // RUN: env ACC2CUDA_EMULATOR_DEVICES=3 ACC_DEVICE_NUM=2 %t | grep -x ok
 
-#include "../programs/runtime/check.h"
+#include "../../programs/runtime/check.h"
 
 #include <pthread.h>
 
