@@ -10,40 +10,57 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from constructs import make_constructs
 from nests import make_nest
 from program import Case, Dice, assemble
 
+
+@dataclass(frozen=True)
+class Target:
+    flags: Sequence[str] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def offloads(self) -> bool:
+        return "ACC_DEVICE_TYPE" in self.environment
+
+
 KINDS = {"nests": make_nest, "constructs": make_constructs}
+ON_DEVICE = {"ACC_DEVICE_TYPE": "nvidia", "NV_ACC_NOTIFY": "1"}
+SIMULATED = {**ON_DEVICE, "ACC2CUDA_SIMULATE": "1"}
 TARGETS = {
-    "emulate": ["-gpu=emulate"],
-    "racecheck": ["-gpu=emulate,racecheck"],
-    "host": ["-acc=host"],
-    "multicore": ["-acc=multicore"],
-    # These two are compiled, but not run.
-    "ptx": ["-gpu=cc80", "-c"],
-    "nvcc": ["-gpu=cc80,nollvm", "-c"],
+    "emulate": Target(["-gpu=emulate"], ON_DEVICE),
+    "racecheck": Target(["-gpu=emulate,racecheck"], ON_DEVICE),
+    "simulate": Target(["-gpu=cc80"], SIMULATED),
+    "simulate-nvcc": Target(["-gpu=cc80,nollvm"], SIMULATED),
+    "host": Target(["-acc=host"]),
+    "multicore": Target(["-acc=multicore"]),
 }
-LAUNCH = re.compile(r"launch CUDA .*function=case_(\d+) .*grid=(\S+) block=(\S+)")
+LAUNCH = re.compile(r"launch CUDA .*grid=(\S+) block=(\S+)")
+REPORT = re.compile(r"^(\d+ \w+)\n", re.MULTILINE)
+"""A case's number and its checksum."""
 
 
-def execute(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "NV_ACC_NOTIFY": "1"}
+def execute(
+    *command: str | Path, environment: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Both streams come back as one, so that each launch stays with its case."""
     try:
         return subprocess.run(
             command,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            env=environment,
+            env={**os.environ, **(environment or {})},
             timeout=600,
         )
     except subprocess.TimeoutExpired:
-        return subprocess.CompletedProcess(command, 1, "", "no end within 10 minutes")
+        return subprocess.CompletedProcess(command, 1, "no end within 10 minutes")
 
 
 class Comparison:
@@ -67,35 +84,40 @@ class Comparison:
         """Returns the compiler's complaint, if it has one."""
         self.source.write_text(assemble(cases))
         result = execute(*command, "-w", self.source, "-o", self.program, "-lm")
-        return result.stderr if result.returncode else None
+        return result.stdout if result.returncode else None
 
     def run(self, cases: Sequence[Case], target: str) -> dict[int, str]:
         """Goes on after a case that ends the program."""
         checksums: dict[int, str] = {}
+        how = TARGETS.get(target, Target())
         while cases:
-            result = execute(self.program, str(cases[0].number))
-            lines = re.findall(r"^(\d+) (\w+)$", result.stdout, re.MULTILINE)
-            checksums |= {int(number): checksum for number, checksum in lines}
-            launches = Counter(
-                int(number)
-                for number, grid, block in LAUNCH.findall(result.stderr)
-                if set(f"{grid}x{block}".split("x")) != {"1"}
-            )
-            self.parallel |= {number for number in launches if launches[number] == 1}
-            if result.returncode or len(lines) < len(cases):
-                self.fail(cases[min(len(lines), len(cases) - 1)], target, result.stderr)
-            cases = cases[len(lines) + 1 :]
+            first = str(cases[0].number)
+            result = execute(self.program, first, environment=how.environment)
+            parts = REPORT.split(result.stdout)
+            printed, reports = parts[::2], parts[1::2]
+            for case, text, report in zip(cases, printed, reports, strict=False):
+                launches = LAUNCH.findall(text)
+                # The host's own result would be right, and prove nothing.
+                if how.offloads and not launches:
+                    self.fail(case, target, "no kernel was launched")
+                    continue
+                checksums[case.number] = report
+                if sum(set(f"{g}x{b}".split("x")) != {"1"} for g, b in launches) == 1:
+                    self.parallel.add(case.number)
+            if result.returncode or len(reports) < len(cases):
+                self.fail(cases[min(len(reports), len(cases) - 1)], target, printed[-1])
+            cases = cases[len(reports) + 1 :]
         return checksums
 
     def check(self, cases: Sequence[Case], target: str, serial: dict[int, str]) -> None:
-        flags = TARGETS[target]
+        flags = TARGETS[target].flags
         if (complaint := self.build(cases, self.options.compiler, *flags)) is not None:
             if len(cases) == 1:
                 self.fail(cases[0], target, complaint)
             else:
                 self.check(cases[: len(cases) // 2], target, serial)
                 self.check(cases[len(cases) // 2 :], target, serial)
-        elif "-c" not in flags:
+        else:
             checksums = self.run(cases, target)
             for case in cases:
                 if checksums.get(case.number) not in (None, serial.get(case.number)):
@@ -138,7 +160,7 @@ def main() -> int:
     print(f"{len(cases)} cases, {comparison.failures} failures")
 
     independent = {case.number for case in cases if case.independent}
-    if not independent or not {"emulate", "racecheck"} & set(options.targets):
+    if not independent or not any(TARGETS[name].offloads for name in options.targets):
         return comparison.failures > 0
     missed = sorted(independent - comparison.parallel)
     hits = len(independent) - len(missed)
