@@ -20,7 +20,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include(utils/cmake/Sanitize.cmake)
 include(utils/cmake/ClangLayer.cmake)
 
-foreach(layer Headers Emulator Runtime
+foreach(layer Headers Emulator Runtime CudaRuntime
               Frontend Analysis Plan Emit Translate
               Inspect Toolchain CodeGen Driver)
   add_subdirectory(lib/${layer})

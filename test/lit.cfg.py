@@ -42,6 +42,7 @@ config.substitutions += [
     ("%include", f"{build}/lib/acc2cuda/include"),
     ("%build", build),
     ("%root", config.source_root),
+    ("%simulate", "env ACC2CUDA_SIMULATE=1 ACC_DEVICE_TYPE=nvidia"),
     ("%sanitizers", config.sanitizer_folder),
 ]
 

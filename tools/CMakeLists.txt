@@ -17,9 +17,9 @@ endforeach()
 # All that a user needs, without the tests.
 add_custom_target(compiler)
 add_dependencies(compiler acc2cuda Acc2CudaPlugin Acc2CudaHeaders
-                 acc2cuda_shared acc2cuda_static)
+                 acc2cuda_shared acc2cuda_static acc2cuda_cudart)
 
-install(TARGETS acc2cuda Acc2CudaPlugin acc2cuda_shared acc2cuda_static
+install(TARGETS acc2cuda Acc2CudaPlugin acc2cuda_shared acc2cuda_static acc2cuda_cudart
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/bin/acc2cuda++ DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/libexec DESTINATION .)

@@ -22,6 +22,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, Compiler, Tag, Source,
 
 constexpr image::PartKind UnitPart = image::PartKind::FirstPrivate;
 
+unsigned CompiledUnit::maxRegisters() const {
+  unsigned Count = 0;
+  for (StringRef Flag : AssemblerFlags)
+    if (Flag.consume_front("--maxrregcount="))
+      Flag.getAsInteger(10, Count);
+  return Count;
+}
+
 bool isBuiltIn(StringRef Symbol) {
   return Symbol.starts_with("llvm.") || Symbol.starts_with("__nv") ||
          is_contained({"vprintf", "malloc", "free", "__assertfail"}, Symbol);

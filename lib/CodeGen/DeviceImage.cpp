@@ -27,10 +27,9 @@ static Expected<CompiledUnit> compileUnit(Session &S, Route Compiler,
   if (Compiler != Route::Emulator)
     if (Error Failure = requestedArchitectures(S).moveInto(Unit.Architectures))
       return Failure;
-  // Otherwise a kernel's __launch_bounds__ would win over the limit.
   if (Device.MaxRegisters)
-    append_values(Unit.AssemblerFlags, "--override-directive-values",
-                  "--maxrregcount=" + std::to_string(Device.MaxRegisters));
+    Unit.AssemblerFlags.push_back("--maxrregcount=" +
+                                  std::to_string(Device.MaxRegisters));
   if (!Device.FusedMultiplyAdd)
     Unit.AssemblerFlags.emplace_back("--fmad=false");
   Unit.Private.insert(Cuda.FileLocalVariables.begin(),
@@ -114,9 +113,11 @@ static Error addCode(Session &S, ArrayRef<CompiledUnit> Units,
   } else {
     for (const auto &[Architecture, Cubin] : reverse(Code.Cubins))
       Image.add(PartKind::Cubin, Cubin, Architecture);
+    if (Code.PtxPieces.empty())
+      Image.add(PartKind::Ptx, Code.Ptx, Code.Cubins.begin()->first);
+    for (const std::string &Piece : Code.PtxPieces)
+      Image.add(PartKind::PtxPiece, Piece);
   }
-  if (Code.PtxLoads && !Code.Cubins.empty())
-    Image.add(PartKind::Ptx, Code.Ptx, Code.Cubins.begin()->first);
   Image.add(PartKind::LlvmText, Code.Llvm);
   return Error::success();
 }
@@ -139,9 +140,14 @@ Expected<std::string> buildImage(Session &S, StringRef Source, StringRef Tag,
     if (Error Failure =
             compileUnit(S, Compiler, Source, Path, File.Cuda).moveInto(Unit))
       return Failure;
-    if (Unit.Needed.empty() || Viewed || Files.wantsGpuCode())
-      if (Error Failure = buildGpuCode(S, Unit, Viewed, Files).moveInto(Code))
-        return Failure;
+    const bool Needed =
+        Options.Emit || (Unit.Needed.empty() && !Options.emulates());
+    if (Needed || Viewed || Files.wantsGpuCode())
+      if (Error Failure = buildGpuCode(S, Unit, Viewed, Files).moveInto(Code)) {
+        if (Needed)
+          return Failure;
+        warnNotShown(Source, std::move(Failure));
+      }
   }
   if (Error Failure = showFile(S, Source, Path, File, Code, Files))
     return Failure;
@@ -200,6 +206,34 @@ static Expected<bool> needLink(ArrayRef<CompiledUnit> Units,
   return Shared;
 }
 
+/// Links the units' code for a GPU, and writes the listing if one is wanted.
+static Expected<GpuCode> linkAndShow(Session &S, StringRef Output,
+                                     ArrayRef<CompiledUnit> Units,
+                                     ArrayRef<std::string> NvccObjects,
+                                     bool Kept) {
+  for (const CompiledUnit &Unit : Units)
+    if (Unit.Compiler != Units[0].Compiler)
+      return failure(formatv("cannot link the device code of {0} and {1}: they "
+                             "differ in -gpu=emulate or -gpu=nollvm",
+                             Units[0].Source, Unit.Source));
+  const bool Listed = !S.Options.LinkedListing.empty();
+  GpuCode Code;
+  StageFiles Files(S, sys::path::filename(Output).str() + ".linked");
+  const bool Emulated = !Units.empty() && Units[0].Compiler == Route::Emulator;
+  if (!Units.empty() && (!Emulated || Listed || (Kept && findToolkit(S))))
+    if (Error Failure =
+            buildGpuCode(S, Units, Listed || Kept, Files, NvccObjects)
+                .moveInto(Code)) {
+      if (!Emulated || Listed)
+        return Failure;
+      warnNotShown(Output, std::move(Failure));
+    }
+  if (Listed)
+    if (Error Failure = showProgram(S, Units, Code))
+      return Failure;
+  return Code;
+}
+
 Expected<std::string> linkImages(Session &S, StringRef Output,
                                  ArrayRef<CompiledUnit> Units,
                                  ArrayRef<std::string> NvccObjects) {
@@ -214,24 +248,17 @@ Expected<std::string> linkImages(Session &S, StringRef Output,
       (Units.size() > 1 || !is_contained(Options.Inputs, Units[0].Source));
   if (!*Needed && !Listed && !Kept)
     return "";
-  for (const CompiledUnit &Unit : Units)
-    if (Unit.Compiler != Units[0].Compiler)
-      return failure(formatv("cannot link the device code of {0} and {1}: they "
-                             "differ in -gpu=emulate or -gpu=nollvm",
-                             Units[0].Source, Unit.Source));
-
-  GpuCode Code;
-  StageFiles Files(S, sys::path::filename(Output).str() + ".linked");
-  const bool Emulated = !Units.empty() && Units[0].Compiler == Route::Emulator;
-  if (!Units.empty() && (!Emulated || Listed || (Kept && findToolkit(S))))
-    if (Error Failure =
-            buildGpuCode(S, Units, Listed || Kept, Files, NvccObjects)
-                .moveInto(Code))
-      return Failure;
-  if (Listed)
-    if (Error Failure = showProgram(S, Units, Code))
-      return Failure;
-  if ((Units.size() <= 1 && NvccObjects.empty()) || (!*Needed && Emulated))
+  Expected<GpuCode> Code = linkAndShow(S, Output, Units, NvccObjects, Kept);
+  // The program is the same with and without kept files.
+  if (!*Needed && !Listed) {
+    if (!Code)
+      warnNotShown(Output, Code.takeError());
+    return "";
+  }
+  if (!Code)
+    return Code.takeError();
+  if ((Units.size() <= 1 && NvccObjects.empty()) ||
+      (!*Needed && Units[0].Compiler == Route::Emulator))
     return "";
 
   ImageWriter Image;
@@ -239,7 +266,7 @@ Expected<std::string> linkImages(Session &S, StringRef Output,
   for (const CompiledUnit &Unit : Units)
     Members += Unit.Tag + '\n';
   Image.add(PartKind::Members, Members);
-  if (Error Failure = addCode(S, Units, Code, Image))
+  if (Error Failure = addCode(S, Units, *Code, Image))
     return Failure;
   return Image.write();
 }

@@ -2,6 +2,9 @@
 
 #include "Routes.h"
 
+#include "Gpu/Registers.h"
+#include "acc2cuda/CodeGen/Gpu/NvccObjects.h"
+#include "acc2cuda/Runtime/GpuLimits.h"
 #include "acc2cuda/Toolchain/Toolkit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
@@ -25,9 +28,10 @@ static Expected<std::string> readCubin(StringRef Path) {
   return Bytes;
 }
 
-Expected<std::string> assemble(Session &S, const GpuRequest &Request,
-                               StringRef Ptx, unsigned Architecture,
-                               std::string &Resources) {
+/// Runs ptxas on \p Ptx, which is all or a piece of that of \p Code.
+static Expected<std::string> assemble(Session &S, const GpuRequest &Request,
+                                      StringRef Ptx, unsigned Architecture,
+                                      GpuCode &Code) {
   Expected<std::string> Input = S.temporary("ptx", Ptx);
   if (!Input)
     return Input.takeError();
@@ -36,14 +40,17 @@ Expected<std::string> assemble(Session &S, const GpuRequest &Request,
     return Output.takeError();
   std::vector<std::string> Arguments{
       "-v", "-arch=sm_" + std::to_string(Architecture), *Input, "-o", *Output};
-  std::set<std::string> Flags;
-  for (const CompiledUnit &Unit : Request.Units)
-    Flags.insert(Unit.AssemblerFlags.begin(), Unit.AssemblerFlags.end());
-  append_range(Arguments, Flags);
+  if (any_of(Request.Units, [](const CompiledUnit &Unit) {
+        return is_contained(Unit.AssemblerFlags, "--fmad=false");
+      }))
+    Arguments.emplace_back("--fmad=false");
   if (Request.WithLines)
     Arguments.emplace_back("-lineinfo");
   if (Request.Relocatable)
     Arguments.emplace_back("--compile-only");
+  if (const unsigned Limit = registersForCallees(Code.Ptx);
+      Request.Relocatable && Limit < gpu::MostRegisters)
+    Arguments.push_back("--maxrregcount=" + std::to_string(Limit));
 
   Expected<std::string> Said = runTool(S, "ptxas", Arguments);
   if (!Said)
@@ -51,21 +58,20 @@ Expected<std::string> assemble(Session &S, const GpuRequest &Request,
   for (StringRef Line : split(StringRef(*Said).rtrim(), '\n'))
     if (S.Options.Device.PrintResources || Line.contains("warning"))
       errs() << Line << '\n';
-  Resources += *Said;
+  Code.Resources += *Said;
   return readCubin(*Output);
 }
 
 static Expected<std::string> linkPieces(Session &S, const GpuRequest &Request,
                                         ArrayRef<std::string> Pieces,
-                                        unsigned Architecture,
-                                        std::string &Resources) {
+                                        unsigned Architecture, GpuCode &Code) {
   Expected<std::string> Output = S.temporary("cubin");
   if (!Output)
     return Output.takeError();
   std::vector<std::string> Arguments{
       "--arch=sm_" + std::to_string(Architecture), "-o", *Output};
   for (const std::string &Piece : Pieces) {
-    auto Cubin = assemble(S, Request, Piece, Architecture, Resources);
+    auto Cubin = assemble(S, Request, Piece, Architecture, Code);
     if (!Cubin)
       return Cubin.takeError();
     if (Error Failure =
@@ -81,11 +87,13 @@ static Expected<std::string> linkPieces(Session &S, const GpuRequest &Request,
 Expected<GpuCode> linkAll(Session &S, GpuRequest Request,
                           ArrayRef<std::string> Pieces, GpuCode Code) {
   Request.Relocatable = true;
-  Code.PtxLoads = false;
+  Code.PtxPieces = Pieces;
+  for (const std::string &Object : Request.NvccObjects)
+    if (Error Failure = addPtxOfObject(Object, Code.PtxPieces))
+      return Failure;
   for (const unsigned Architecture : Request.Architectures)
-    if (Error Failure =
-            linkPieces(S, Request, Pieces, Architecture, Code.Resources)
-                .moveInto(Code.Cubins[Architecture]))
+    if (Error Failure = linkPieces(S, Request, Pieces, Architecture, Code)
+                            .moveInto(Code.Cubins[Architecture]))
       return Failure;
   return Code;
 }
@@ -101,9 +109,8 @@ Expected<GpuCode> assembleAll(Session &S, const GpuRequest &Request,
     return linkAll(S, Request, Whole, std::move(Code));
   }
   for (const unsigned Architecture : Request.Architectures)
-    if (Error Failure =
-            assemble(S, Request, Code.Ptx, Architecture, Code.Resources)
-                .moveInto(Code.Cubins[Architecture]))
+    if (Error Failure = assemble(S, Request, Code.Ptx, Architecture, Code)
+                            .moveInto(Code.Cubins[Architecture]))
       return Failure;
   return Code;
 }

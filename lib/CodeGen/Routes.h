@@ -14,8 +14,9 @@ struct GpuCode {
   /// Filled only if it is to be kept or shown.
   std::string Llvm;
   std::string Ptx;
-  /// False for files linked by nvlink, whose PTX stays in pieces.
-  bool PtxLoads = true;
+  /// For files linked by nvlink. The driver cannot load their PTX, but the
+  /// simulator can.
+  std::vector<std::string> PtxPieces;
   std::map<unsigned, std::string> Cubins;
   /// What `ptxas -v` said.
   std::string Resources;
@@ -28,10 +29,15 @@ struct GpuRequest {
   llvm::ArrayRef<std::string> NvccObjects;
   /// Never empty. The PTX is for the first.
   std::set<unsigned> Architectures;
+  /// In the machine code. PTX that is run always has them, for the simulator.
   bool WithLines = false;
   bool WithLlvm = false;
   /// Some symbol is left for a later link.
   bool Relocatable = false;
+
+  bool ptxHasLines(const Session &S) const {
+    return WithLines || !S.Options.Emit;
+  }
 };
 
 // These two fill in the unit's code and symbols. \p Path names the CUDA file.
@@ -47,10 +53,6 @@ llvm::Expected<GpuCode> lowerPtx(Session &S, const GpuRequest &Request,
 llvm::Expected<std::string>
 lowerForEmulator(Session &S, llvm::ArrayRef<CompiledUnit> Units);
 
-/// Runs ptxas, and adds what it says to \p Resources.
-llvm::Expected<std::string> assemble(Session &S, const GpuRequest &Request,
-                                     llvm::StringRef Ptx, unsigned Architecture,
-                                     std::string &Resources);
 /// Assembles the pieces of PTX, and fills in \p Code with what nvlink makes of
 /// them and of nvcc's objects.
 llvm::Expected<GpuCode> linkAll(Session &S, GpuRequest Request,

@@ -27,16 +27,24 @@ static DIFile *fileOf(const SourceLine &Where, const DISubprogram &Scope) {
 static void moveInstructions(Function &F, const CudaFile &Cuda) {
   LLVMContext &Context = F.getContext();
   const DISubprogram &Own = *F.getSubprogram();
+  const auto Moved = [&](DILocation *Old) {
+    const SourceLine *Where = Old && Old->getFile() == Own.getFile()
+                                  ? sourceOf(Cuda, Old->getLine())
+                                  : nullptr;
+    return !Where ? Old
+                  : DILocation::get(
+                        Context, Where->Line, 0,
+                        DILexicalBlockFile::get(Context, Old->getScope(),
+                                                fileOf(*Where, Own), 0),
+                        Old->getInlinedAt());
+  };
   for (Instruction &I : instructions(F)) {
-    const DILocation *Old = I.getDebugLoc();
-    if (!Old || Old->getFile() != Own.getFile())
-      continue;
-    if (const SourceLine *Where = sourceOf(Cuda, Old->getLine()))
-      I.setDebugLoc(
-          DILocation::get(Context, Where->Line, 0,
-                          DILexicalBlockFile::get(Context, Old->getScope(),
-                                                  fileOf(*Where, Own), 0),
-                          Old->getInlinedAt()));
+    I.setDebugLoc(Moved(I.getDebugLoc()));
+    // The code that LLVM adds to a loop gets the loop's own location.
+    updateLoopMetadataDebugLocations(I, [&](Metadata *Part) -> Metadata * {
+      auto *Old = dyn_cast_or_null<DILocation>(Part);
+      return Old ? Moved(Old) : Part;
+    });
   }
 }
 

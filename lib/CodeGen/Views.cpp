@@ -12,7 +12,7 @@ static Expected<std::string> disassemble(Session &S, const GpuCode &Code,
                                          SourceMap &Map) {
   const std::optional<std::string> Program = findDisassembler(S);
   if (Code.Cubins.empty() || !Program) {
-    Map.SassMissing = Program ? "There is no SASS without the CUDA toolkit."
+    Map.SassMissing = Program ? "There is no SASS: no machine code was made."
                               : "There is no SASS: nvdisasm was not found.";
     return "";
   }
@@ -20,7 +20,18 @@ static Expected<std::string> disassemble(Session &S, const GpuCode &Code,
       S.temporary("cubin", Code.Cubins.rbegin()->second);
   if (!Cubin)
     return Cubin.takeError();
-  return S.capture(*Program, {"--print-code", "--print-line-info", *Cubin});
+  Expected<std::string> Sass =
+      S.capture(*Program, {"--print-code", "--print-line-info", *Cubin});
+  if (Sass || S.Options.Emit)
+    return Sass;
+  Map.SassMissing = "There is no SASS: nvdisasm failed.";
+  warnNotShown("SASS", Sass.takeError());
+  return "";
+}
+
+void warnNotShown(StringRef Subject, Error Failure) {
+  warn("the kept files and listings are incomplete, for " + Subject + ": " +
+       toString(std::move(Failure)));
 }
 
 static void complete(SourceMap &Map, const CudaFile &Cuda, StringRef CudaPath,

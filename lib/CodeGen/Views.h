@@ -16,6 +16,10 @@ llvm::Error showFile(Session &S, llvm::StringRef Source,
 llvm::Error showProgram(Session &S, llvm::ArrayRef<CompiledUnit> Units,
                         const GpuCode &Code);
 
+/// Reports a failure in making what is only for people to read. It must not
+/// stop a build that works without `-keepgpu`.
+void warnNotShown(llvm::StringRef Subject, llvm::Error Failure);
+
 } // namespace acc2cuda
 
 #endif

@@ -51,7 +51,12 @@ Expected<std::vector<std::string>> linkFlags(const Session &S) {
     append_values(ForLinker, "-L" + *Folder, "-rpath", *Folder);
     for (const std::string &Name : Options.CudaLibraries)
       ForLinker.push_back("-l" + Name);
-    append_values(ForLinker, "-lcudart", "-lstdc++");
+    // This stands before CUDA's runtime, and passes calls on to it unless the
+    // program runs on the simulator.
+    if (!Options.StaticRuntime)
+      append_values(ForLinker, Libraries + "/libacc2cuda_cudart.so");
+    append_values(ForLinker, "--no-as-needed", "-lcudart", "--as-needed",
+                  "-lstdc++");
   }
   // NVIDIA's compilers link libm unasked.
   append_values(ForLinker, "-lm", "--pop-state");

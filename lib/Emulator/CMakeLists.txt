@@ -5,7 +5,8 @@ find_library(ACC2CUDA_BOOST_CONTEXT libboost_context.a REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(Acc2CudaEmulator OBJECT ${sources})
-target_include_directories(Acc2CudaEmulator PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(Acc2CudaEmulator PUBLIC ${PROJECT_SOURCE_DIR}/include
+                           PRIVATE .)
 target_compile_options(Acc2CudaEmulator PRIVATE -O2)
 set_target_properties(Acc2CudaEmulator PROPERTIES CXX_VISIBILITY_PRESET hidden
                       VISIBILITY_INLINES_HIDDEN ON)

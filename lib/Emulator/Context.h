@@ -33,7 +33,7 @@ struct LoadedModule {
 struct Function {
   Context *Owner;
   const Module *In;
-  const Kernel *Entry;
+  const Runnable *Entry;
 };
 
 struct Context {

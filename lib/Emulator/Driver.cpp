@@ -1,13 +1,16 @@
 // The CUDA driver's functions, on the emulated machine. One lock covers them
 // all, and with them the work that they run.
 
-#include "Grid.h"
+#include "Compiled/CompiledModule.h"
 #include "Limits.h"
 #include "Machine.h"
-#include "acc2cuda/Runtime/Image.h"
+#include "Simulator/Profile.h"
+#include "Simulator/PtxModule.h"
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <mutex>
 
 namespace acc2cuda::emulator {
@@ -21,12 +24,42 @@ using enum Result;
 Machine *System = nullptr;
 thread_local Context *CurrentContext = nullptr;
 
+template <class Key>
+Result
+lookUp(Key Wanted,
+       std::initializer_list<std::pair<std::type_identity_t<Key>, int>> All,
+       int *Value) {
+  for (const auto &[Known, Its] : All) {
+    if (Known == Wanted) {
+      *Value = Its;
+      return Success;
+    }
+  }
+  return InvalidValue;
+}
+
 // Devices and contexts
 
 Result init(unsigned Flags) {
   if (!System)
-    System = new Machine;
+    System = new Machine(loadCompiledModule);
   return Flags == 0 ? Success : InvalidValue;
+}
+
+/// NVIDIA's driver ends in an exit handler, before the destructors of the
+/// globals that are older than it.
+Result initSimulator(unsigned Flags) {
+  if (!System) {
+    DeviceName = "simulator";
+    System = new Machine(simulator::loadModule);
+    simulator::startProfile();
+    std::atexit([] {
+      const std::scoped_lock Guard(Lock);
+      System->HasEnded = true;
+      simulator::finishProfile();
+    });
+  }
+  return init(Flags);
 }
 
 Result driverGetVersion(int *Version) {
@@ -40,13 +73,18 @@ Result getErrorString(Result Error, const char **Text) {
       {InvalidValue, "invalid argument"},
       {OutOfMemory, "out of memory"},
       {NotInitialized, "initialization error"},
+      {Deinitialized, "driver shutting down"},
       {InvalidDevice, "invalid device ordinal"},
       {InvalidImage, "device kernel image is invalid"},
       {InvalidContext, "invalid device context"},
+      {NoBinaryForGpu,
+       "no kernel image is available for execution on the device"},
+      {InvalidPtx, "a PTX JIT compilation failed"},
       {InvalidHandle, "invalid resource handle"},
       {NotFound, "named symbol not found"},
       {NotReady, "device not ready"},
       {IllegalAddress, "an illegal memory access was encountered"},
+      {LaunchOutOfResources, "too many resources requested for launch"},
       {Assert, "device-side assert triggered"},
       {LaunchFailed, "unspecified launch failure"},
   };
@@ -70,7 +108,7 @@ Result deviceGet(Machine &M, cuda::Device *Out, int Ordinal) {
 Result deviceGetName(Machine &M, char *Name, int Length, cuda::Device Which) {
   if (!M.context(Which))
     return InvalidDevice;
-  std::snprintf(Name, Length, "acc2cuda emulator");
+  std::snprintf(Name, Length, "acc2cuda %s", DeviceName);
   return Success;
 }
 
@@ -79,18 +117,25 @@ Result deviceGetAttribute(Machine &M, int *Value,
   if (!M.context(Which))
     return InvalidDevice;
   using enum cuda::DeviceAttribute;
-  static constexpr std::pair<cuda::DeviceAttribute, int> Values[] = {
-      {MultiprocessorCount, Machine::Multiprocessors},
-      {ComputeCapabilityMajor, 7},
-      {ComputeCapabilityMinor, 5},
-  };
-  for (const auto &[Known, Its] : Values) {
-    if (Known == Attribute) {
-      *Value = Its;
-      return Success;
-    }
-  }
-  return InvalidValue;
+  return lookUp(
+      Attribute,
+      {
+          {MaxThreadsPerBlock, gpu::MostThreads},
+          {MaxBlockDimX, gpu::MostThreads},
+          {MaxBlockDimY, gpu::MostThreads},
+          {MaxBlockDimZ, gpu::MostThreadsInZ},
+          {MaxGridDimX, gpu::MostBlocksInX},
+          {MaxGridDimY, gpu::MostBlocksInYZ},
+          {MaxGridDimZ, gpu::MostBlocksInYZ},
+          {MaxSharedMemoryPerBlock, gpu::MostSharedBytes},
+          {MaxSharedMemoryPerBlockOptin, gpu::MostSharedBytes},
+          {WarpSize, gpu::WarpSize},
+          {MaxThreadsPerMultiprocessor, Machine::ThreadsPerMultiprocessor},
+          {MultiprocessorCount, Machine::Multiprocessors},
+          {ComputeCapabilityMajor, 7},
+          {ComputeCapabilityMinor, 5},
+      },
+      Value);
 }
 
 Result primaryCtxRetain(Machine &M, cuda::Context *Out, cuda::Device Which) {
@@ -130,7 +175,7 @@ Result ctxSynchronize(Context &C) { return C.synchronize(); }
 Result ctxSetLimit(Context &C, cuda::Limit Which, std::size_t Value) {
   if (Which == cuda::Limit::MallocHeapSize)
     System->Space.setHeapBytes(C.Device, Value);
-  else if (Which == cuda::Limit::StackSize && Value <= MaxLocalBytes)
+  else if (Which == cuda::Limit::StackSize && Value <= gpu::MostLocalBytes)
     C.StackLimit = Value;
   else
     return InvalidValue;
@@ -224,13 +269,11 @@ Result eventSynchronize(Machine &M, cuda::Event Handle) {
 // Modules and launches
 
 Result moduleLoadData(Context &C, cuda::Module *Out, const void *Image) {
-  std::unique_ptr<Module> Code =
-      Module::load({static_cast<const char *>(Image), image::sizeOfPart(Image)},
-                   System->Space, C.Device);
-  if (!Code)
-    return InvalidImage;
-  *Out = System->Modules.add({&C, std::move(Code)});
-  return Success;
+  std::unique_ptr<Module> Code;
+  const Result Outcome = System->Load(Image, System->Space, C.Device, Code);
+  if (Outcome == Success)
+    *Out = System->Modules.add({&C, std::move(Code)});
+  return Outcome;
 }
 
 Result moduleUnload(Context &C, cuda::Module Handle) {
@@ -249,11 +292,11 @@ Result moduleGetFunction(Context & /*C*/, cuda::Function *Out,
   const LoadedModule *In = System->Modules.find(Handle);
   if (!In)
     return InvalidHandle;
-  const Kernel *Entry = In->Code->kernel(Name);
-  if (!Entry)
-    return NotFound;
-  *Out = System->Functions.add({In->Owner, In->Code.get(), Entry});
-  return Success;
+  const Runnable *Entry = nullptr;
+  const Result Outcome = In->Code->findKernel(Name, Entry);
+  if (Outcome == Success)
+    *Out = System->Functions.add({In->Owner, In->Code.get(), Entry});
+  return Outcome;
 }
 
 Result moduleGetGlobal(Context & /*C*/, DevicePtr *Out, std::size_t *Bytes,
@@ -261,11 +304,11 @@ Result moduleGetGlobal(Context & /*C*/, DevicePtr *Out, std::size_t *Bytes,
   const LoadedModule *In = System->Modules.find(Handle);
   if (!In)
     return InvalidHandle;
-  const Variable *Found = In->Code->variable(Name);
+  const std::optional<Buffer> Found = In->Code->findVariable(Name);
   if (!Found)
     return NotFound;
   if (Out)
-    *Out = reinterpret_cast<DevicePtr>(Found->Address);
+    *Out = Found->Address;
   if (Bytes)
     *Bytes = Found->Bytes;
   return Success;
@@ -277,21 +320,26 @@ Result funcGetAttribute(Context & /*C*/, int *Value,
   const Function *F = System->Functions.find(Handle);
   if (!F)
     return InvalidHandle;
-  if (Attribute != cuda::FunctionAttribute::MaxThreadsPerBlock)
-    return InvalidValue;
-  *Value = int(maxThreadsPerBlock(*F->Entry));
-  return Success;
+  const KernelNeeds &K = F->Entry->Needs;
+  using enum cuda::FunctionAttribute;
+  return lookUp(Attribute,
+                {{MaxThreadsPerBlock, maxThreadsPerBlock(K)},
+                 {SharedBytes, K.SharedBytes},
+                 {LocalBytes, K.LocalBytes},
+                 {Registers, K.Registers},
+                 {PtxVersion, K.Architecture}},
+                Value);
 }
 
 Result occupancyMaxActiveBlocks(Context & /*C*/, int *Blocks,
                                 cuda::Function Handle, int BlockSize,
-                                std::size_t /*SharedBytes*/) {
-  if (!System->Functions.find(Handle))
+                                std::size_t SharedBytes) {
+  const Function *F = System->Functions.find(Handle);
+  if (!F)
     return InvalidHandle;
   if (BlockSize <= 0)
     return InvalidValue;
-  constexpr int MaxBlocks = 4;
-  *Blocks = std::min(Machine::ThreadsPerMultiprocessor / BlockSize, MaxBlocks);
+  *Blocks = int(residentBlocks(F->Entry->Needs, BlockSize, SharedBytes));
   return Success;
 }
 
@@ -302,24 +350,28 @@ Result launchKernel(Context &C, cuda::Function Handle, unsigned GridX,
   const Function *F = System->Functions.find(Handle);
   if (!F || F->Owner != &C)
     return refuse(InvalidHandle, "the kernel is not of the current context");
-  const Kernel &K = *F->Entry;
-  Launch What{
-      &F->In->code(), &K,       {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
-      nullptr,        C.Device, C.StackLimit,          &System->Space};
-  if (Extra || (K.ParameterCount && !Parameters))
+  const Runnable &K = *F->Entry;
+  Launch What{{GridX, GridY, GridZ},
+              {BlockX, BlockY, BlockZ},
+              SharedBytes,
+              nullptr,
+              C.Device,
+              C.StackLimit,
+              &System->Space};
+  if (Extra || (!K.Needs.Parameters.empty() && !Parameters))
     return InvalidValue;
   if (const Result Error =
-          checkLimits(*What.Code, K, What.Blocks, What.Threads, SharedBytes);
+          checkLimits(K.Needs, What, System->Space.available(C.Device));
       Error != Success)
     return Error;
 
-  std::vector<char> Arguments(parameterBytes(K));
-  for (std::uint64_t I = 0; I < K.ParameterCount; ++I)
-    std::memcpy(&Arguments[K.Parameters[I].Offset], Parameters[I],
-                K.Parameters[I].Bytes);
-  return submit(C, On, [What, Arguments = std::move(Arguments)]() mutable {
+  std::vector<char> Arguments(K.Needs.parameterBytes());
+  for (const Parameter &Each : K.Needs.Parameters)
+    std::copy_n(static_cast<const char *>(*Parameters++), Each.Bytes,
+                Arguments.data() + Each.Offset);
+  return submit(C, On, [&K, What, Arguments = std::move(Arguments)]() mutable {
     What.Arguments = Arguments.data();
-    return Grid::run(What);
+    return K.run(What);
   });
 }
 
@@ -450,12 +502,12 @@ template <auto Function, class... Types> Result enter(Types... Arguments) {
   const std::scoped_lock Guard(Lock);
   if constexpr (std::is_invocable_v<decltype(Function), Types...>) {
     return Function(Arguments...);
+  } else if (!System || System->HasEnded) {
+    return System ? Deinitialized : NotInitialized;
   } else if constexpr (std::is_invocable_v<decltype(Function), Machine &,
                                            Types...>) {
-    return System ? Function(*System, Arguments...) : NotInitialized;
+    return Function(*System, Arguments...);
   } else {
-    if (!System)
-      return NotInitialized;
     if (!CurrentContext || CurrentContext->References == 0)
       return InvalidContext;
     if (CurrentContext->Fault != Success)
@@ -473,5 +525,14 @@ const acc2cuda::cuda::DriverTable &acc2cuda::cuda::emulatorTable() {
   static constexpr DriverTable Table = {
       ACC2CUDA_DRIVER_FUNCTIONS(ACC2CUDA_ENTRY)};
 #undef ACC2CUDA_ENTRY
+  return Table;
+}
+
+const acc2cuda::cuda::DriverTable &acc2cuda::cuda::simulatorTable() {
+  static const DriverTable Table = [] {
+    DriverTable Same = emulatorTable();
+    Same.init = emulator::enter<emulator::initSimulator>;
+    return Same;
+  }();
   return Table;
 }

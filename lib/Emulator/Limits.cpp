@@ -1,50 +1,79 @@
 #include "Limits.h"
+#include "Machine.h"
 
 #include <algorithm>
-#include <span>
 
 namespace acc2cuda::emulator {
 
-unsigned maxThreadsPerBlock(const Kernel &K) {
-  constexpr std::uint64_t Most = 1024;
-  return K.MaxThreads ? std::min(K.MaxThreads, Most) : Most;
+static std::uint64_t declaredThreads(const KernelNeeds &K) {
+  return K.MaxThreads ? std::min<std::uint64_t>(K.MaxThreads, gpu::MostThreads)
+                      : gpu::MostThreads;
 }
 
-std::uint64_t parameterBytes(const Kernel &K) {
-  if (K.ParameterCount == 0)
+static unsigned threadsThatFit(const KernelNeeds &K) {
+  return std::min<unsigned>(gpu::threadsThatFit(std::max(K.Registers, 1U)),
+                            Machine::ThreadsPerMultiprocessor);
+}
+
+unsigned maxThreadsPerBlock(const KernelNeeds &K) {
+  return std::min<unsigned>(declaredThreads(K), threadsThatFit(K));
+}
+
+unsigned residentBlocks(const KernelNeeds &K, unsigned Threads,
+                        std::uint64_t DynamicSharedBytes) {
+  constexpr unsigned MostBlocks = 4;
+  if (K.SharedBytes + DynamicSharedBytes > gpu::MostSharedBytes)
     return 0;
-  const Parameter &Last = K.Parameters[K.ParameterCount - 1];
-  return Last.Offset + Last.Bytes;
+  return std::min(threadsThatFit(K) / Threads, MostBlocks);
 }
 
-Result checkLimits(const Program &Code, const Kernel &K, Dim3 Blocks,
-                   Dim3 Threads, std::uint64_t DynamicSharedBytes) {
-  std::uint64_t SharedBytes = DynamicSharedBytes;
-  for (const std::uint64_t Index : std::span(K.Shared, K.SharedCount))
-    SharedBytes += Code.Variables[Index].Bytes;
-
+Result checkLimits(const KernelNeeds &K, const Launch &What,
+                   std::uint64_t FreeBytes) {
+  const std::string Start = "cannot launch " + K.Name + " with ";
+  const std::uint64_t Threads = volume(What.Threads);
   const struct {
     const char *What;
     std::uint64_t Value, Least, Most;
   } Limits[] = {
-      {"blocks in x", Blocks.X, 1, 0x7fffffff},
-      {"blocks in y", Blocks.Y, 1, 65535},
-      {"blocks in z", Blocks.Z, 1, 65535},
-      {"threads in x", Threads.X, 1, 1024},
-      {"threads in y", Threads.Y, 1, 1024},
-      {"threads in z", Threads.Z, 1, 64},
-      {"threads in a block", std::uint64_t(Threads.X) * Threads.Y * Threads.Z,
-       1, maxThreadsPerBlock(K)},
-      {"bytes of parameters", parameterBytes(K), 0, 32764},
-      {"bytes of shared memory", SharedBytes, 0, 48 << 10},
-      {"bytes of local memory", K.LocalBytes, 0, MaxLocalBytes},
+      {"blocks in x", What.Blocks.X, 1, gpu::MostBlocksInX},
+      {"blocks in y", What.Blocks.Y, 1, gpu::MostBlocksInYZ},
+      {"blocks in z", What.Blocks.Z, 1, gpu::MostBlocksInYZ},
+      {"threads in x", What.Threads.X, 1, gpu::MostThreads},
+      {"threads in y", What.Threads.Y, 1, gpu::MostThreads},
+      {"threads in z", What.Threads.Z, 1, gpu::MostThreadsInZ},
+      {"threads in a block", Threads, 1, declaredThreads(K)},
+      {"bytes of parameters", K.parameterBytes(), 0, gpu::MostParameterBytes},
+      {"bytes of shared memory", K.SharedBytes + What.DynamicSharedBytes, 0,
+       gpu::MostSharedBytes},
+      {"bytes of local memory", K.LocalBytes, 0, gpu::MostLocalBytes},
   };
-  for (const auto &[What, Value, Least, Most] : Limits)
+  for (const auto &[Unit, Value, Least, Most] : Limits)
     if (Value < Least || Value > Most)
-      return refuse(Result::InvalidValue,
-                    std::string("cannot launch ") + K.Name + " with " +
-                        std::to_string(Value) + " " + What + "; a GPU allows " +
-                        std::to_string(Least) + " to " + std::to_string(Most));
+      return refuse(Result::InvalidValue, Start + std::to_string(Value) + " " +
+                                              Unit + "; a GPU allows " +
+                                              std::to_string(Least) + " to " +
+                                              std::to_string(Most));
+
+  if (K.RequiredThreads &&
+      coordinates(*K.RequiredThreads) != coordinates(What.Threads))
+    return refuse(Result::InvalidValue,
+                  Start + "a block of " + coordinates(What.Threads) +
+                      "; it requires " + coordinates(*K.RequiredThreads));
+  if (Threads > threadsThatFit(K))
+    return refuse(Result::LaunchOutOfResources,
+                  Start + std::to_string(Threads) + " threads of " +
+                      std::to_string(K.Registers) +
+                      " registers; a multiprocessor holds " +
+                      std::to_string(threadsThatFit(K)) + " of them");
+  // The context has already set aside a stack of the limit's size.
+  if (K.ReservedLocalBytes > What.StackLimit &&
+      (K.ReservedLocalBytes - What.StackLimit) * ResidentThreads > FreeBytes)
+    return refuse(Result::OutOfMemory,
+                  Start + bytes(K.ReservedLocalBytes) +
+                      " of local memory: a GPU sets that aside for each of " +
+                      std::to_string(ResidentThreads) +
+                      " threads or more, and " + bytes(FreeBytes) +
+                      " are free");
   return Result::Success;
 }
 

@@ -26,8 +26,8 @@ static std::deque<Context> makeContexts() {
   return Contexts;
 }
 
-Machine::Machine()
-    : Contexts(makeContexts()),
+Machine::Machine(Loader *Load)
+    : Load(Load), Contexts(makeContexts()),
       Space(int(Contexts.size()),
             setting("ACC2CUDA_EMULATOR_MEMORY", 8ULL << 30, 1ULL << 40,
                     "a size such as 4096, 512M or 2G, of at most 1024G")) {}

@@ -5,6 +5,8 @@
 
 #include "Context.h"
 
+#include <unordered_map>
+
 namespace acc2cuda::emulator {
 
 /// Owns objects of one kind, and tells a valid handle from a stale one.
@@ -35,13 +37,16 @@ struct Machine {
   static constexpr int ThreadsPerMultiprocessor = 1024;
 
   /// Reads the environment.
-  Machine();
+  explicit Machine(Loader *Load);
 
   Context *context(cuda::Device Which);
   Context *context(cuda::Context Handle);
   /// Destroys all that a context holds.
   void reset(Context &Old);
 
+  Loader *const Load;
+  /// The driver has shut down, as the program exits.
+  bool HasEnded = false;
   std::deque<Context> Contexts;
   Memory Space;
   Handles<Stream, cuda::Stream> Streams;

@@ -10,7 +10,7 @@
 namespace acc2cuda::emulator {
 
 namespace {
-constexpr std::uint64_t Alignment = 256, PageBytes = 4096;
+constexpr std::uint64_t LeastAlignment = 256, PageBytes = 4096;
 constexpr std::size_t FreedRegionsRemembered = 1024;
 } // namespace
 
@@ -20,7 +20,7 @@ static std::uint64_t roundUp(std::uint64_t Value, std::uint64_t Step) {
 
 /// The unused space on each side of an allocation, in which overruns land.
 static std::uint64_t margin(std::uint64_t Bytes) {
-  return roundUp(std::min<std::uint64_t>(Bytes, 1 << 20), Alignment);
+  return roundUp(std::min<std::uint64_t>(Bytes, 1 << 20), LeastAlignment);
 }
 
 std::string Region::describe() const {
@@ -33,15 +33,15 @@ std::string Region::describe() const {
   case RegionKind::Heap:
     return "a block from malloc" + Size;
   case RegionKind::Variable:
-    return "the variable '" + std::string(Name) + "'" + Size;
+    return "the variable '" + Name + "'" + Size;
   case RegionKind::Constant:
-    return "the constant '" + std::string(Name) + "'" + Size;
+    return "the constant '" + Name + "'" + Size;
   case RegionKind::Shared:
-    return "the shared variable '" + std::string(Name) + "'" + Size;
+    return "the shared variable '" + Name + "'" + Size;
   case RegionKind::Function:
     break;
   }
-  return "the function '" + std::string(Name) + "'";
+  return "the function '" + Name + "'";
 }
 
 Memory::Memory(int Devices, std::uint64_t BytesPerDevice)
@@ -63,25 +63,27 @@ Memory::Memory(int Devices, std::uint64_t BytesPerDevice)
   Cursor = ArenaStart = reinterpret_cast<std::uintptr_t>(Closed);
 }
 
-std::uintptr_t Memory::findRoom(std::uint64_t Bytes) {
-  const std::uint64_t Needed = roundUp(Bytes, Alignment) + 2 * margin(Bytes);
+std::uintptr_t Memory::findRoom(std::uint64_t Bytes, std::uint64_t Alignment) {
+  const std::uint64_t Needed = roundUp(Bytes, LeastAlignment) +
+                               2 * margin(Bytes) + (Alignment - LeastAlignment);
   const std::uintptr_t ArenaEnd = ArenaStart + ArenaBytes;
   for (std::uintptr_t From : {Cursor, ArenaStart}) {
     for (auto Next = Regions.lower_bound(From);
          Next != Regions.end() &&
          Next->first < std::min(From + Needed, ArenaEnd);
          ++Next)
-      From = roundUp(Next->first + Next->second.Bytes, Alignment);
+      From = roundUp(Next->first + Next->second.Bytes, LeastAlignment);
     if (From + Needed <= ArenaEnd) {
       Cursor = From + Needed;
-      return From + margin(Bytes);
+      return roundUp(From + margin(Bytes), Alignment);
     }
   }
   return 0;
 }
 
 std::uintptr_t Memory::allocate(RegionKind Kind, int Device,
-                                std::uint64_t Bytes) {
+                                std::uint64_t Bytes, std::uint64_t Alignment) {
+  Alignment = std::max(Alignment, LeastAlignment);
   Region New{0, Bytes, Kind, Device};
   if (Kind == RegionKind::Managed) {
     // Like the real thing, it is limited only by the host's memory.
@@ -96,7 +98,7 @@ std::uintptr_t Memory::allocate(RegionKind Kind, int Device,
         FromHeap ? Used[Device].Heap : Used[Device].Allocated;
     if (Bytes > (FromHeap ? Used[Device].HeapLimit : Capacity) - Taken)
       return 0;
-    New.Start = findRoom(Bytes);
+    New.Start = findRoom(Bytes, Alignment);
     if (!New.Start)
       return 0;
     New.Shift = reinterpret_cast<std::uintptr_t>(Backing) - ArenaStart;
@@ -139,7 +141,8 @@ void Memory::remove(Region &Old) {
     Usage &Of = Used[Old.Device];
     (Old.Kind == RegionKind::Heap ? Of.Heap : Of.Allocated) -= Old.Bytes;
     releasePages(Old);
-    RecentlyFreed.push_front({Old.Start, Old.Bytes, Old.Kind, Old.Device});
+    RecentlyFreed.push_front(
+        {Old.Start, Old.Bytes, Old.Kind, Old.Device, 0, Old.Name});
     if (RecentlyFreed.size() > FreedRegionsRemembered)
       RecentlyFreed.pop_back();
   }

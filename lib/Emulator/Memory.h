@@ -36,7 +36,7 @@ struct Region {
   /// From an address to where its byte really is.
   std::uintptr_t Shift = 0;
   /// Of a variable.
-  const char *Name = nullptr;
+  std::string Name;
   History Accesses;
 
   [[nodiscard]] bool holds(std::uintptr_t Address, std::uint64_t Count) const {
@@ -58,7 +58,8 @@ public:
   Memory(int Devices, std::uint64_t BytesPerDevice);
 
   /// Poisoned memory, or 0 if the device has not that much.
-  std::uintptr_t allocate(RegionKind Kind, int Device, std::uint64_t Bytes);
+  std::uintptr_t allocate(RegionKind Kind, int Device, std::uint64_t Bytes,
+                          std::uint64_t Alignment = 1);
   /// Makes a variable of a loaded module legal.
   void add(const Variable &V, int Device);
   void remove(Region &Old);
@@ -77,6 +78,9 @@ public:
   [[nodiscard]] std::uint64_t available(int Device) const {
     return Capacity - Used[Device].Allocated;
   }
+  [[nodiscard]] std::uint64_t heapAvailable(int Device) const {
+    return Used[Device].HeapLimit - Used[Device].Heap;
+  }
   void setHeapBytes(int Device, std::uint64_t Bytes) {
     Used[Device].HeapLimit = std::max(Bytes, Used[Device].Heap);
   }
@@ -88,7 +92,7 @@ private:
     std::uint64_t HeapLimit = 8 << 20;
   };
 
-  std::uintptr_t findRoom(std::uint64_t Bytes);
+  std::uintptr_t findRoom(std::uint64_t Bytes, std::uint64_t Alignment);
   void releasePages(const Region &Old);
 
   std::uint64_t Capacity;

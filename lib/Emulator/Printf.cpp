@@ -1,5 +1,6 @@
 #include "Printf.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -7,6 +8,8 @@
 namespace acc2cuda::emulator {
 
 namespace {
+
+constexpr int MostArguments = 32;
 
 class Formatter {
 public:
@@ -42,30 +45,44 @@ private:
   std::uintptr_t Next;
 };
 
+/// The programming guide's `%[flags][width][.precision][size]type`, where only
+/// the width may be `*` and the sizes are `h`, `l` and `ll`.
+bool isDocumented(std::string_view Rest) {
+  const auto Skip = [&](const char *Any) {
+    Rest.remove_prefix(std::min(Rest.find_first_not_of(Any), Rest.size()));
+  };
+  const auto Take = [&](std::string_view Text) {
+    const bool Found = Rest.starts_with(Text);
+    Rest.remove_prefix(Found ? Text.size() : 0);
+    return Found;
+  };
+  Take("%");
+  Skip("# 0+-");
+  if (!Take("*"))
+    Skip("0123456789");
+  if (Take("."))
+    Skip("0123456789");
+  Take("ll") || Take("l") || Take("h");
+  return Rest.size() == 1 && std::strchr("%cdiouxXpeEfgGaAs", Rest[0]);
+}
+
 void Formatter::convert(const std::string &Specification) {
   const char Letter = Specification.back();
   // Without `*`, and without the lengths that only say "64 bits".
   std::string Plain;
   bool IsLong = false;
   for (const char C : Specification.substr(0, Specification.size() - 1)) {
-    if (std::strchr("lLjzt", C)) {
-      IsLong = true;
-    } else if (C != '*') {
+    IsLong |= C == 'l';
+    if (C == '*')
+      Plain += std::to_string(take<int>());
+    else if (C != 'l')
       Plain += C;
-    } else if (const int Width = take<int>();
-               Width < 0 && Plain.back() == '.') {
-      Plain.pop_back();
-    } else {
-      Plain += std::to_string(Width);
-    }
   }
 
   if (std::strchr("diouxXp", Letter) && (IsLong || Letter == 'p')) {
     append(Plain + "l" + Letter, take<long>());
   } else if (std::strchr("diouxXc", Letter)) {
     append(Plain + Letter, take<int>());
-  } else if (std::strchr("aAeEfFgG", Letter)) {
-    append(Plain + Letter, take<double>());
   } else if (Letter == 's') {
     const std::size_t Dot = Plain.find('.');
     const std::size_t Limit = Dot == std::string::npos
@@ -74,8 +91,10 @@ void Formatter::convert(const std::string &Specification) {
     const auto String = take<std::uintptr_t>();
     append(Plain + Letter,
            String ? readString(Read, String, Limit).c_str() : "(null)");
+  } else if (Letter == '%') {
+    Output.Text += '%';
   } else {
-    Output.Text += Letter == '%' ? "%" : Specification;
+    append(Plain + Letter, take<double>());
   }
 }
 
@@ -98,16 +117,22 @@ Formatted format(const DeviceReader &Read, std::uintptr_t Format,
   const std::string Text = readString(Read, Format);
   Formatter Out(Read, Arguments);
   for (std::size_t I = 0; I < Text.size(); ++I) {
-    const std::size_t Letter =
-        Text[I] == '%' ? Text.find_first_not_of("-+ #.*0123456789hlLjzt", I + 1)
-                       : std::string::npos;
-    if (Letter == std::string::npos) {
+    if (Text[I] != '%') {
       Out.Output.Text += Text[I];
-    } else {
-      Out.convert(Text.substr(I, Letter + 1 - I));
-      I = Letter;
+      continue;
     }
+    const std::size_t Letter = std::min(
+        Text.find_first_not_of("-+ #.*0123456789hlLjzt", I + 1), Text.size());
+    const std::string Specification = Text.substr(I, Letter + 1 - I);
+    if (!isDocumented(Specification))
+      return {.Mistake =
+                  "a GPU's printf does not take '" + Specification + "'"};
+    Out.convert(Specification);
+    I = Letter;
   }
+  if (Out.Output.ArgumentCount > MostArguments)
+    return {.Mistake = "a GPU's printf takes at most " +
+                       std::to_string(MostArguments) + " arguments"};
   return Out.Output;
 }
 

@@ -17,6 +17,8 @@ struct Formatted {
   std::string Text;
   /// What printf returns on a GPU.
   int ArgumentCount = 0;
+  /// Not empty if the format has what CUDA does not document.
+  std::string Mistake;
 };
 
 Formatted format(const DeviceReader &Read, std::uintptr_t Format,

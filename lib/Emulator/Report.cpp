@@ -7,9 +7,11 @@
 
 namespace acc2cuda::emulator {
 
+const char *DeviceName = "emulator";
+
 Result refuse(Result Error, const std::string &Why) {
   std::fflush(stdout);
-  std::fprintf(stderr, "acc2cuda emulator: %s\n", Why.c_str());
+  std::fprintf(stderr, "acc2cuda %s: %s\n", DeviceName, Why.c_str());
   return Error;
 }
 
@@ -17,6 +19,17 @@ void giveUp(const std::string &Why) {
   refuse(Result::LaunchFailed, Why);
   // Exit handlers would call the driver, whose lock this thread holds.
   std::_Exit(EXIT_FAILURE);
+}
+
+void reportAt(const std::string &Where, const std::string &Message) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s: error: %s\n", Where.c_str(), Message.c_str());
+}
+
+void reportFault(const std::string &Where, const std::string &Message,
+                 const std::string &Kernel, Dim3 Block, Dim3 Thread) {
+  reportAt(Where, Message + "\n  in kernel " + Kernel + ", block " +
+                      coordinates(Block) + ", thread " + coordinates(Thread));
 }
 
 std::string bytes(std::uint64_t Count) {
@@ -43,6 +56,11 @@ std::string accessName(const Site &At) {
   if (!(At.Flags & Writes))
     return Manner + "read";
   return Manner + (At.Flags & Reads ? "update" : "write");
+}
+
+std::string stackOverflow(const std::string &Cause, std::uint64_t Limit) {
+  return Cause + " overflows the thread's stack of " + bytes(Limit) +
+         "; NV_ACC_CUDA_STACKSIZE sets a larger one";
 }
 
 std::string describeMiss(std::uintptr_t Address, std::uintptr_t Object,

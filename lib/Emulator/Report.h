@@ -16,6 +16,12 @@ using cuda::Result;
 Result refuse(Result Error, const std::string &Why);
 /// Ends the program: the emulator itself cannot go on.
 [[noreturn]] void giveUp(const std::string &Why);
+/// Prints an error at the user's line.
+void reportAt(const std::string &Where, const std::string &Message);
+void reportFault(const std::string &Where, const std::string &Message,
+                 const std::string &Kernel, Dim3 Block, Dim3 Thread);
+/// `emulator` or `simulator`: what messages call the device.
+extern const char *DeviceName;
 
 /// `1 byte`, `8 bytes`.
 std::string bytes(std::uint64_t Count);
@@ -26,6 +32,7 @@ std::string coordinates(Dim3 Index);
 std::string location(const Program &Code, const Site &At);
 /// `read`, `write`, `atomic update`.
 std::string accessName(const Site &At);
+std::string stackOverflow(const std::string &Cause, std::uint64_t Limit);
 /// How an access misses an object: `is 4 bytes past the end of `.
 std::string describeMiss(std::uintptr_t Address, std::uintptr_t Object,
                          std::uint64_t ObjectBytes);

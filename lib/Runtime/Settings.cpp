@@ -107,6 +107,9 @@ Settings readSettings() {
   S.StackSize = vendorVariable("CUDA_STACKSIZE").size();
   S.HeapSize = vendorVariable("CUDA_HEAPSIZE").size();
   S.Pool = Variable("ACC2CUDA_POOL").choice<bool>({{"0", false}, {"1", true}});
+  S.Simulate = Variable("ACC2CUDA_SIMULATE")
+                   .choice<bool>({{"0", false}, {"1", true}})
+                   .value_or(false);
   S.Tolerance = Variable("ACC2CUDA_TOLERANCE").fraction();
   S.Time = vendorVariable("TIME").number() != 0;
   S.Synchronous = S.Time || vendorVariable("SYNCHRONOUS").number() != 0;
@@ -114,6 +117,9 @@ Settings readSettings() {
                .choice<image::PartKind>({{"ptx", image::PartKind::Ptx},
                                          {"cuda", image::PartKind::CudaText},
                                          {"llvm", image::PartKind::LlvmText}});
+  if (!S.Simulate && !Variable("ACC2CUDA_PROFILE").Value.empty())
+    printLine("acc2cuda: warning: ACC2CUDA_PROFILE is ignored without "
+              "ACC2CUDA_SIMULATE=1");
   if (!Variable("ACC_PROFLIB").Value.empty())
     printLine("acc2cuda: warning: ACC_PROFLIB is ignored; this runtime has no "
               "profiling interface");

@@ -31,6 +31,7 @@ struct Settings {
   std::optional<bool> Pool;
   /// Of -gpu=autocompare.
   std::optional<double> Tolerance;
+  bool Simulate = false;
   bool Time = false;
   bool Synchronous = false;
   std::optional<image::PartKind> Dump;

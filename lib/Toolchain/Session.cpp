@@ -11,7 +11,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -20,26 +19,37 @@ namespace acc2cuda {
 namespace {
 
 std::atomic<pid_t> RunningChild = 0;
-/// The child's `TMPDIR`, if it has its own. nvcc, killed, leaves files there.
-SmallString<128> ChildsFolder;
+std::atomic<bool> InterruptsWait = false;
+std::atomic<int> WaitingInterrupt = 0;
 
-void removeChildsFolder() {
-  if (!ChildsFolder.empty())
-    std::ignore = sys::fs::remove_directories(ChildsFolder);
-  ChildsFolder.clear();
-}
-
-void onInterrupt(int Signal) {
-  if (const pid_t Child = RunningChild) {
-    kill(Child, Signal);
-    waitpid(Child, nullptr, 0);
-    // This may allocate, since all that we were doing is waiting.
-    removeChildsFolder();
-  }
+void endBy(int Signal) {
   sys::RunInterruptHandlers();
   std::signal(Signal, SIG_DFL);
   std::raise(Signal);
 }
+
+void passInterruptToChild() {
+  if (const pid_t Child = RunningChild; Child && WaitingInterrupt)
+    kill(Child, WaitingInterrupt);
+}
+
+void onInterrupt(int Signal) {
+  if (!InterruptsWait)
+    return endBy(Signal);
+  WaitingInterrupt = Signal;
+  passInterruptToChild();
+}
+
+/// While one exists, an interrupt only stops the child, and ends us afterwards.
+/// So it cannot fall between making a file or a process and noting it down.
+struct DeferInterrupts {
+  DeferInterrupts() { InterruptsWait = true; }
+  ~DeferInterrupts() {
+    InterruptsWait = false;
+    if (WaitingInterrupt)
+      endBy(WaitingInterrupt);
+  }
+};
 
 std::string commandLine(ArrayRef<StringRef> Words) {
   std::string Line;
@@ -95,6 +105,7 @@ std::string Session::libraryFolder() const { return Prefix + "/lib"; }
 
 Expected<std::string> Session::temporary(StringRef Extension,
                                          StringRef Contents) {
+  const DeferInterrupts Deferred;
   SmallString<128> Path;
   if (std::error_code Cause =
           sys::fs::createTemporaryFile("acc2cuda", Extension.ltrim('.'), Path))
@@ -117,7 +128,13 @@ std::string Session::execute(StringRef Program, ArrayRef<std::string> Arguments,
   if (Options.Verbose)
     errs() << commandLine(Words) << '\n';
 
-  const scope_exit Clean(removeChildsFolder);
+  const DeferInterrupts Deferred;
+  // The child's `TMPDIR`, if it has its own. nvcc, killed, leaves files there.
+  SmallString<128> ChildsFolder;
+  const scope_exit Clean([&] {
+    if (!ChildsFolder.empty())
+      std::ignore = sys::fs::remove_directories(ChildsFolder);
+  });
   if (Log)
     if (std::error_code Cause =
             sys::fs::createUniqueDirectory("acc2cuda", ChildsFolder))
@@ -138,6 +155,7 @@ std::string Session::execute(StringRef Program, ArrayRef<std::string> Arguments,
   if (NotStarted)
     return "cannot run " + Name + ": " + Cause;
   RunningChild = Child.Pid;
+  passInterruptToChild();
   const int Status = sys::Wait(Child, std::nullopt, &Cause).ReturnCode;
   RunningChild = 0;
   if (Status == 0)
@@ -211,6 +229,7 @@ Error writeFile(StringRef Path, StringRef Contents) {
   // A device, a pipe or a link must not be replaced by another file.
   if (Path == "-" || isSpecialFile(Path) || sys::fs::is_symlink_file(Path))
     return writeInPlace(Path, Contents, Path);
+  const DeferInterrupts Deferred;
   Expected<sys::fs::TempFile> Draft =
       sys::fs::TempFile::create(Path + ".%%%%%%");
   if (!Draft)

@@ -24,6 +24,7 @@ struct CompiledUnit {
 
   /// As the command line gave them when the file was compiled.
   std::set<unsigned> Architectures;
+  /// In ptxas's spelling, though only `--fmad` is passed to it as it is.
   std::vector<std::string> AssemblerFlags;
   bool Debug = false;
   bool LineInfo = false;
@@ -41,6 +42,8 @@ struct CompiledUnit {
   unsigned oldestArchitecture() const {
     return Architectures.empty() ? OldestArchitecture : *Architectures.begin();
   }
+  /// From `maxregcount`; 0 without.
+  unsigned maxRegisters() const;
   /// The name of a private symbol once files are linked together.
   std::string linkedName(llvm::StringRef Name) const {
     return Name.str() + image::TagSeparator + Tag;

@@ -44,14 +44,31 @@ enum class Result : int {
 };
 
 enum class DeviceAttribute : int {
+  MaxThreadsPerBlock = 1,
+  MaxBlockDimX = 2,
+  MaxBlockDimY = 3,
+  MaxBlockDimZ = 4,
+  MaxGridDimX = 5,
+  MaxGridDimY = 6,
+  MaxGridDimZ = 7,
+  MaxSharedMemoryPerBlock = 8,
+  WarpSize = 10,
   MultiprocessorCount = 16,
+  MaxThreadsPerMultiprocessor = 39,
   ComputeCapabilityMajor = 75,
   ComputeCapabilityMinor = 76,
+  MaxSharedMemoryPerBlockOptin = 97,
 };
 
 enum class Limit : int { StackSize = 0, MallocHeapSize = 2 };
 
-enum class FunctionAttribute : int { MaxThreadsPerBlock = 0 };
+enum class FunctionAttribute : int {
+  MaxThreadsPerBlock = 0,
+  SharedBytes = 1,
+  LocalBytes = 3,
+  Registers = 4,
+  PtxVersion = 5,
+};
 
 /// MemoryType yields an unsigned: 1 for pinned host memory, 2 for device and
 /// managed memory. Any other address gives InvalidValue.
@@ -133,6 +150,9 @@ struct DriverTable {
 /// Defined in lib/Emulator. Its moduleLoadData is given the bytes of an
 /// image::PartKind::Emulated part, whose length is image::sizeOfPart.
 const DriverTable &emulatorTable();
+/// The same device, whose moduleLoadData is given a whole image and runs its
+/// PTX. A process uses one table or the other.
+const DriverTable &simulatorTable();
 
 } // namespace acc2cuda::cuda
 

@@ -45,6 +45,8 @@ enum class PartKind : std::uint32_t {
   LlvmText,
   CudaText,
   SourceMap,
+  /// For the simulator: the PTX of one of the files that nvlink has linked.
+  PtxPiece,
   /// Kinds from here on mean something to the compiler alone.
   FirstPrivate = 256,
 };

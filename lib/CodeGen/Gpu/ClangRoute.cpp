@@ -3,6 +3,7 @@
 
 #include "Routes.h"
 
+#include "Registers.h"
 #include "SourceLines.h"
 #include "acc2cuda/CodeGen/Backend.h"
 #include "acc2cuda/CodeGen/Emulate/EmulatorRoute.h"
@@ -177,7 +178,7 @@ Expected<GpuCode> lowerBitcode(Session &S, const GpuRequest &Request,
   if (!Loaded)
     return Loaded.takeError();
   Module &M = **Loaded;
-  if (!Request.WithLines)
+  if (!Request.ptxHasLines(S))
     StripDebugInfo(M);
   if (Error Failure = linkMathLibrary(S, M))
     return Failure;
@@ -194,7 +195,7 @@ Expected<GpuCode> lowerBitcode(Session &S, const GpuRequest &Request,
                                    CodeGenOptLevel::Aggressive)
                           .moveInto(Code.Ptx))
     return Failure;
-  Code.Ptx = withPlainFileNames(Code.Ptx);
+  Code.Ptx = withRegisterLimits(withPlainFileNames(Code.Ptx), Request.Units);
   return assembleAll(S, Request, std::move(Code), Files);
 }
 

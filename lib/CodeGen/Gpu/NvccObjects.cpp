@@ -1,6 +1,9 @@
 #include "acc2cuda/CodeGen/Gpu/NvccObjects.h"
 
+#include "acc2cuda/Runtime/Fatbin.h"
 #include "acc2cuda/Toolchain/Toolkit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -50,6 +53,34 @@ Expected<std::string> linkForCudaRuntime(Session &S,
   if (Error Failure = runTool(S, "nvcc", Arguments).takeError())
     return Failure;
   return Output;
+}
+
+Error addPtxOfObject(StringRef Path, std::vector<std::string> &Pieces) {
+  Expected<std::string> File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  // A fatbin is one run of bytes, in an archive too.
+  const StringRef Magic(reinterpret_cast<const char *>(&fatbin::Magic),
+                        sizeof fatbin::Magic);
+  for (StringRef Rest = *File;
+       !(Rest = Rest.substr(Rest.find(Magic))).empty();) {
+    const StringRef Fatbin = Rest.take_front(fatbin::lengthOf(Rest));
+    Rest = Rest.drop_front(std::max(Fatbin.size(), Magic.size()));
+    const std::optional<fatbin::Entry> Ptx =
+        fatbin::find(Fatbin, fatbin::Kind::Ptx);
+    if (!Ptx)
+      continue;
+    StringRef Text = Ptx->Bytes;
+    SmallVector<uint8_t> Plain;
+    if (Ptx->PlainBytes) {
+      if (Error Failure = compression::zstd::decompress(
+              arrayRefFromStringRef(Text), Plain, Ptx->PlainBytes))
+        return Failure;
+      Text = toStringRef(Plain);
+    }
+    Pieces.emplace_back(Text.rtrim('\0'));
+  }
+  return Error::success();
 }
 
 } // namespace acc2cuda

@@ -2,6 +2,7 @@
 
 #include "Routes.h"
 
+#include "Registers.h"
 #include "SourceLines.h"
 #include "acc2cuda/Toolchain/Toolkit.h"
 #include "llvm/ADT/StringExtras.h"
@@ -137,8 +138,8 @@ Expected<GpuCode> lowerPtx(Session &S, const GpuRequest &Request,
                            StageFiles &Files) {
   std::vector<std::string> Pieces;
   for (const CompiledUnit &Unit : Request.Units) {
-    const std::string Ptx =
-        Request.WithLines ? Unit.Code : withoutLines(Unit.Code);
+    const std::string Ptx = withRegisterLimits(
+        Request.ptxHasLines(S) ? Unit.Code : withoutLines(Unit.Code), Unit);
     Pieces.push_back(Request.Units.size() == 1 ? Ptx
                                                : prepareForLink(Ptx, Unit));
   }

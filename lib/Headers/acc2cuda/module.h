@@ -37,6 +37,8 @@ void acc2cuda_unregister(acc2cuda_module *module);
  * none. */
 void acc2cuda_use_emulator(void);
 void acc2cuda_use_host(void);
+/* For libacc2cuda_cudart: its driver under ACC2CUDA_SIMULATE=1, or null. */
+const void *acc2cuda_simulator(void);
 /* The same as NV_ACC_TIME=1. */
 void acc2cuda_use_timing(void);
 

@@ -117,8 +117,6 @@ void acc_free(void *Data) {
   const DevicePtr Block = hostPtr(Data);
   for (Device &Dev : devicesIfStarted())
     if (ownsBlock(Dev, Block)) {
-      if (driver().hasEnded())
-        return;
       const ContextKeeper Keeper;
       Work W(Call->Where, Dev);
       W.State.UserBlocks.erase(Block);

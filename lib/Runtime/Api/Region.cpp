@@ -177,12 +177,6 @@ void acc2cuda_enter_data(acc2cuda_region *R) {
 }
 
 void acc2cuda_exit_data(acc2cuda_region *R) {
-  const auto CopiesOut = [](const Piece &P) {
-    return (P.Action & (ACC2CUDA_COPYOUT | ACC2CUDA_ALWAYS_OUT)) != 0;
-  };
-  if (R->Dev && driver().hasEnded() &&
-      std::ranges::none_of(R->Data.Pieces, CopiesOut))
-    return;
   actOnData(*R, [&](Work &W) { exitData(W, R->Data); });
 }
 

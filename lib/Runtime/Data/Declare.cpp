@@ -93,6 +93,8 @@ void apply(Work &W, const Declaration &D) {
 void applyDeclarations(Work &W) {
   if (W.State.Declared == LastSerial.load(std::memory_order_acquire))
     return;
+  if (W.Cuda.hasEnded())
+    return;
   std::vector<Declaration> New;
   {
     const std::scoped_lock Lock(DeclarationMutex);

@@ -42,13 +42,16 @@ const Driver *startDriver() {
   cuda::DriverTable &Table = *D;
   if (HostOnly) {
     D->Absence = "the program was built for the host only";
+  } else if (settings().Simulate) {
+    Table = cuda::simulatorTable();
+    D->Simulated = true;
   } else if (const cuda::DriverTable *Chosen = ChosenTable) {
     Table = *Chosen;
     D->Emulated = ChosenIsEmulated;
   } else {
     D->Absence = loadCudaLibrary(Table);
   }
-  D->Exact = !settings().Pool.value_or(!D->Emulated);
+  D->Exact = !settings().Pool.value_or(!D->Emulated && !D->Simulated);
   if (D->Absence.empty()) {
     cuda::Result Outcome = D->init(0);
     if (Outcome == cuda::Result::Success)
@@ -107,6 +110,10 @@ void failInDriver(cuda::Result Error, const Site &Where,
   if (isKernelFault(Error))
     Message += "\nthat error is from an earlier kernel; NV_ACC_SYNCHRONOUS=1 "
                "shows which";
+  if (Error == cuda::Result::Deinitialized)
+    Message +=
+        "\nthe driver ends before the globals and exit handlers that are "
+        "older than it; call acc_init before making this one";
   fail(Where, Message);
 }
 

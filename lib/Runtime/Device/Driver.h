@@ -25,14 +25,14 @@ struct Driver : cuda::DriverTable {
   int DeviceCount = 0;
   /// Why there is no device, if there is none.
   std::string Absence;
-  bool Emulated = false;
+  /// The device is the emulator, or the simulator, which runs code for a GPU.
+  bool Emulated = false, Simulated = false;
   /// The emulator and NVIDIA's checkers hold accesses against allocations. For
   /// them each piece of data gets its own, of its exact size, used only once.
   bool Exact = false;
 
   [[nodiscard]] std::string describe(cuda::Result Error) const;
-  /// The driver ends before the destructors of some globals run. What those
-  /// only free or wait for is then left undone.
+  /// The driver ends before the destructors of some globals run.
   [[nodiscard]] bool hasEnded() const;
   /// `13.0`.
   [[nodiscard]] std::string version() const;
@@ -59,9 +59,16 @@ private:
 [[noreturn]] void failInDriver(cuda::Result Error, const Site &Where,
                                const std::string &Action);
 
+/// Once the driver has ended, a step is left undone in silence: only a kernel,
+/// an allocation or a copy to the host could tell, and those are errors.
+inline bool isFailure(cuda::Result Outcome) {
+  return Outcome != cuda::Result::Success &&
+         Outcome != cuda::Result::Deinitialized;
+}
+
 /// `Action` completes "cannot ...".
 inline void check(cuda::Result Outcome, const Site &Where, const char *Action) {
-  if (Outcome != cuda::Result::Success)
+  if (isFailure(Outcome))
     failInDriver(Outcome, Where, Action);
 }
 

@@ -24,8 +24,6 @@ std::vector<Queue *> selectQueues(DeviceState &State,
 
 void waitForQueues(const Site &Where, Device &Dev, QueueId Waiter,
                    Device &Source, std::optional<QueueId> Which) {
-  if (driver().hasEnded())
-    return;
   if (settings().Notify & NotifyWaits)
     notify("wait", Where, Source.Number,
            Which ? format("queue=%lld", *Which) : "queue=all");

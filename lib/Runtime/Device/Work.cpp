@@ -91,7 +91,7 @@ void Work::upload(DevicePtr To, HostPtr From, std::size_t Bytes,
   noteTransfer(/*In=*/true, Bytes, Name);
   const cuda::Result Outcome =
       Cuda.memcpyHtoDAsync(To, pointerTo(From), Bytes, Q.Stream);
-  if (Outcome != cuda::Result::Success)
+  if (isFailure(Outcome))
     failInDriver(Outcome, Where, format("copy '%s' to the device", Name));
   ++Q.Issued;
 }
@@ -179,7 +179,7 @@ void Work::record(cuda::Event &Event, const Queue &On) {
 }
 
 void Work::checkQueue(cuda::Result Outcome, const Queue &Other) const {
-  if (Outcome == cuda::Result::Success)
+  if (!isFailure(Outcome))
     return;
   std::string Message = format("work on device %d failed (%s)", Dev.Number,
                                Cuda.describe(Outcome).c_str());

@@ -1,5 +1,6 @@
 #include "Geometry.h"
 #include "Exports.h"
+#include "acc2cuda/Runtime/GpuLimits.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,12 +8,10 @@
 namespace acc2cuda::runtime {
 namespace {
 
-constexpr long long Warp = 32;
-constexpr long long MostThreads = 1024;
-constexpr long long MostThreadsInZ = 64;
+using gpu::MostBlocksInX, gpu::MostBlocksInYZ;
+using gpu::MostThreads, gpu::MostThreadsInZ;
 
-constexpr long long MostBlocksInX = (1LL << 31) - 1;
-constexpr long long MostBlocksInYZ = 65535;
+constexpr long long Warp = gpu::WarpSize;
 /// Kernels that stride count on a thread's index and the stride fitting an int.
 constexpr long long MostThreadsInX = 1LL << 30;
 
@@ -20,7 +19,8 @@ long long divideUp(long long Count, long long Size) {
   return Count / Size + (Count % Size != 0);
 }
 
-Extent clampBlock(const Extent &Wanted, long long Most) {
+Extent clampBlock(const Extent &Wanted) {
+  constexpr long long Most = MostThreads;
   const long long X = std::clamp(Wanted[0], 1LL, Most);
   const long long Y = std::clamp(Wanted[1], 1LL, Most / X);
   return {X, Y,
@@ -51,7 +51,7 @@ std::string Extent::str() const {
 void Geometry::setBlock(const Extent &Wanted) {
   const long long Warps =
       divideUp(std::clamp(Wanted[0], 1LL, MostThreads), Warp);
-  Threads = clampBlock({Warps * Warp, Wanted[1], Wanted[2]}, MostThreads);
+  Threads = clampBlock({Warps * Warp, Wanted[1], Wanted[2]});
 }
 
 void Geometry::fitBlock(int Count, const Extent &Trips) {
@@ -86,11 +86,6 @@ void Geometry::clear() {
   Gangs = {0, 0, 0};
   Loops.clear();
   UnknownTrips = Spans = false;
-}
-
-Extent Geometry::block(int MaxThreads) const {
-  return Threads.volume() <= MaxThreads ? Threads
-                                        : clampBlock(Threads, MaxThreads);
 }
 
 long long Geometry::Loop::perBlock(const Extent &Block) const {

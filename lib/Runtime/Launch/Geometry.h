@@ -38,8 +38,7 @@ public:
   void span(int Axis, long long Trips, unsigned ThreadAxes);
   void clear();
 
-  /// The block, made smaller if the kernel's registers do not allow it.
-  [[nodiscard]] Extent block(int MaxThreads) const;
+  [[nodiscard]] const Extent &block() const { return Threads; }
   /// Whether grid needs to know how many blocks fill the device.
   [[nodiscard]] bool hasUnknownTrips() const { return UnknownTrips; }
   /// Unless `MostBlocks` is 0, the axes that the user left open are cut down to

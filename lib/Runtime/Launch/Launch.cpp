@@ -185,7 +185,15 @@ void Launch::start(Work &W, const acc2cuda_kernel &Kernel,
 
 void Launch::run(Work &W, const acc2cuda_kernel &Kernel) {
   LoadedKernel &Loaded = loadKernel(W, Kernel);
-  const Extent Block = Shape.block(Loaded.MaxThreads);
+  const Extent Block = Shape.block();
+  // Never a smaller block: a kernel may have the size built in.
+  if (Block.volume() > Loaded.MaxThreads && !W.Cuda.hasEnded())
+    fail(
+        W.Where,
+        format("cannot launch kernel %s with %lld threads in a block: its "
+               "registers or its __launch_bounds__ allow %d; compile it again, "
+               "or give a smaller vector_length",
+               Kernel.name, Block.volume(), Loaded.MaxThreads));
   std::optional<Slice> Part =
       Shape.spans() ? Shape.slice(Block) : Slice{chooseGrid(W, Loaded, Block)};
   if (!Part)

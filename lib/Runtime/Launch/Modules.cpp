@@ -64,11 +64,33 @@ bool canRun(const Work &W, const image::Part &Part) {
          (Part.Kind == PartKind::Ptx && Part.Architecture <= Ours);
 }
 
+/// What to offer the driver, in order.
+std::vector<const void *> candidates(const Work &W, const Code &From) {
+  if (W.Cuda.Simulated)
+    return {From.Start};
+  std::vector<const void *> All;
+  for (const image::Part &Part : From.Image.Parts)
+    if (canRun(W, Part))
+      All.push_back(Part.Bytes.data());
+  return All;
+}
+
 [[noreturn]] void failToLoad(const Work &W, const acc2cuda_module &Module,
                              const image::Image &Image, cuda::Result Error) {
   const std::string Start =
       format("cannot load the device code of %s: ", Module.source);
-  if (W.Cuda.Emulated != !Image.find(PartKind::Emulated).empty())
+  if (Error == cuda::Result::Deinitialized)
+    failInDriver(Error, W.Where,
+                 format("load the device code of %s", Module.source));
+  const bool IsEmulated = !Image.find(PartKind::Emulated).empty();
+  if (W.Cuda.Simulated && Error == cuda::Result::NoBinaryForGpu)
+    fail(W.Where, Start + "it holds no PTX for the simulator; " +
+                      (IsEmulated ? "compile it without -gpu=emulate, or unset "
+                                    "ACC2CUDA_SIMULATE"
+                                  : "build the program again"));
+  if (W.Cuda.Simulated)
+    fail(W.Where, Start + W.Cuda.describe(Error));
+  if (W.Cuda.Emulated != IsEmulated)
     fail(W.Where, Start + "either every file of a program is compiled with "
                           "-gpu=emulate, or none is");
   const unsigned Ours = W.State.Architecture;
@@ -102,11 +124,9 @@ cuda::Module load(Work &W, const acc2cuda_module &Module, const Code &From) {
                 std::string(Needs.substr(0, Needs.find('\n'))).c_str()));
 
   cuda::Result Outcome = cuda::Result::NoBinaryForGpu;
-  for (const image::Part &Part : From.Image.Parts) {
-    if (!canRun(W, Part))
-      continue;
+  for (const void *Candidate : candidates(W, From)) {
     cuda::Module Loaded = nullptr;
-    Outcome = W.Cuda.moduleLoadData(&Loaded, Part.Bytes.data());
+    Outcome = W.Cuda.moduleLoadData(&Loaded, Candidate);
     if (Outcome == cuda::Result::Success)
       return W.State.Modules[From.Start] = Loaded;
   }

@@ -131,10 +131,9 @@ TEST_F(Emulator, HostAndDeviceShareManagedMemory) {
 }
 
 TEST(EmulatorLimits, RefuseWhatAGpuRefuses) {
-  const emulator::Parameter Large{0, 32765};
-  emulator::Kernel Kernel{.Name = "kernel", .Parameters = &Large};
+  emulator::KernelNeeds Kernel{.Name = "kernel"};
   const auto Allows = [&](emulator::Dim3 Blocks, emulator::Dim3 Threads) {
-    return checkLimits({}, Kernel, Blocks, Threads, 0) == Success;
+    return checkLimits(Kernel, {Blocks, Threads}, 1 << 30) == Success;
   };
   const emulator::Dim3 One{1, 1, 1};
   EXPECT_TRUE(Allows({0x7fffffff, 65535, 65535}, {16, 1, 64}));
@@ -142,9 +141,18 @@ TEST(EmulatorLimits, RefuseWhatAGpuRefuses) {
   EXPECT_FALSE(Allows({0, 1, 1}, One));
   EXPECT_FALSE(Allows(One, {32, 33, 1}));
   EXPECT_FALSE(Allows(One, {1, 1, 65}));
+  Kernel.Registers = 64;
+  EXPECT_TRUE(Allows(One, {1024, 1, 1}));
+  Kernel.Registers = 65;
+  EXPECT_TRUE(Allows(One, {896, 1, 1}));
+  EXPECT_FALSE(Allows(One, {897, 1, 1}));
+  Kernel.ReservedLocalBytes = 32 << 10;
+  EXPECT_FALSE(Allows(One, One));
+  Kernel.ReservedLocalBytes = 16 << 10;
+  EXPECT_TRUE(Allows(One, One));
   Kernel.MaxThreads = 128;
   EXPECT_FALSE(Allows(One, {129, 1, 1}));
-  Kernel.ParameterCount = 1;
+  Kernel.Parameters = {{0, 32765}};
   EXPECT_FALSE(Allows(One, One));
 }
 

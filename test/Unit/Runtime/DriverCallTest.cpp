@@ -134,9 +134,12 @@ TEST_F(DriverCalls, OnlyLostDataIsAnErrorOnceTheDriverHasEnded) {
   void *Block = acc_malloc(1);
   nullCuda().ctxGetCurrent = [](auto) { return Result::Deinitialized; };
   nullCuda().ctxSetCurrent = [](auto) { return Result::Deinitialized; };
+  nullCuda().memcpyDtoHAsync = [](auto...) { return Result::Deinitialized; };
   EXPECT_EXIT(acc_copyout(Data), testing::ExitedWithCode(1), "CUDA error 4");
   acc_wait_all();
+  EXPECT_TRUE(acc_is_present(Data));
   acc_delete(Data);
+  EXPECT_FALSE(acc_is_present(Data));
   acc_free(Block);
   acc_shutdown(acc_device_nvidia);
   acc2cuda_unregister(&File.Module);

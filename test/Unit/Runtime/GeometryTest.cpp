@@ -9,16 +9,16 @@ namespace {
 using acc2cuda::runtime::Extent;
 using acc2cuda::runtime::Geometry;
 
-std::string block(const Extent &Wanted, int MaxThreads = 1024) {
+std::string block(const Extent &Wanted) {
   Geometry G;
   G.setBlock(Wanted);
-  return G.block(MaxThreads).str();
+  return G.block().str();
 }
 
 std::string fit(int Threads, const Extent &Trips) {
   Geometry G;
   G.fitBlock(Threads, Trips);
-  return G.block(1024).str();
+  return G.block().str();
 }
 
 TEST(Geometry, ClampsBlocks) {
@@ -26,7 +26,6 @@ TEST(Geometry, ClampsBlocks) {
   EXPECT_EQ(block({0, -4, 0}), "32");
   EXPECT_EQ(block({LLONG_MAX, LLONG_MAX}), "1024");
   EXPECT_EQ(block({32, 100}), "32x32");
-  EXPECT_EQ(block({128, 8}, 384), "128x3");
 }
 
 TEST(Geometry, FitsBlocksToTrips) {

@@ -7,8 +7,14 @@
 #include <array>
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
 #include <openacc.h>
 #include <thread>
+
+// This program has the runtime without the emulator.
+const acc2cuda::cuda::DriverTable &acc2cuda::cuda::simulatorTable() {
+  std::abort();
+}
 
 namespace {
 

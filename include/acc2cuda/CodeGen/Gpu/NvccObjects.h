@@ -17,6 +17,10 @@ llvm::Expected<std::vector<std::string>> findRelocatableObjects(Session &S);
 llvm::Expected<std::string>
 linkForCudaRuntime(Session &S, llvm::ArrayRef<std::string> Objects);
 
+/// Adds the PTX that such an object or archive holds.
+llvm::Error addPtxOfObject(llvm::StringRef Path,
+                           std::vector<std::string> &Pieces);
+
 } // namespace acc2cuda
 
 #endif

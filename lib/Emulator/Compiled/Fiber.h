@@ -1,7 +1,7 @@
 // A stack on which code can be suspended, known to the sanitizers.
 
-#ifndef ACC2CUDA_LIB_EMULATOR_FIBER_H
-#define ACC2CUDA_LIB_EMULATOR_FIBER_H
+#ifndef ACC2CUDA_LIB_EMULATOR_COMPILED_FIBER_H
+#define ACC2CUDA_LIB_EMULATOR_COMPILED_FIBER_H
 
 #include <boost/context/detail/fcontext.hpp>
 #include <cstddef>

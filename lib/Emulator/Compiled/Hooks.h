@@ -1,8 +1,8 @@
 // What emulated device code calls: the checks on memory, and the device's side
 // of the C library.
 
-#ifndef ACC2CUDA_LIB_EMULATOR_HOOKS_H
-#define ACC2CUDA_LIB_EMULATOR_HOOKS_H
+#ifndef ACC2CUDA_LIB_EMULATOR_COMPILED_HOOKS_H
+#define ACC2CUDA_LIB_EMULATOR_COMPILED_HOOKS_H
 
 #include "acc2cuda/Emulator/Program.h"
 

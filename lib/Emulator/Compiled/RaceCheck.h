@@ -4,8 +4,8 @@
 // A barrier orders the threads that take part in it. A block that has executed
 // `__threadfence` is trusted to have synchronised with the blocks before it.
 
-#ifndef ACC2CUDA_LIB_EMULATOR_RACECHECK_H
-#define ACC2CUDA_LIB_EMULATOR_RACECHECK_H
+#ifndef ACC2CUDA_LIB_EMULATOR_COMPILED_RACECHECK_H
+#define ACC2CUDA_LIB_EMULATOR_COMPILED_RACECHECK_H
 
 #include "Memory.h"
 

@@ -1,8 +1,8 @@
 #include "Grid.h"
+#include "Shuffle.h"
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
 #include <cstring>
 #include <memory>
 #include <numeric>
@@ -11,7 +11,7 @@ namespace acc2cuda::emulator {
 
 namespace {
 
-constexpr unsigned WarpSize = 32;
+constexpr unsigned WarpSize = gpu::WarpSize;
 
 /// Fibers are kept from one launch to the next, and past exit.
 struct FiberPool {
@@ -41,36 +41,13 @@ constexpr auto LaneOrder = [] {
   return Lanes;
 }();
 
-Dim3 unflatten(std::uint64_t Rank, Dim3 Shape) {
-  return {std::uint32_t(Rank % Shape.X),
-          std::uint32_t(Rank / Shape.X % Shape.Y),
-          std::uint32_t(Rank / Shape.X / Shape.Y)};
-}
-
-/// The lane that `shfl.sync` reads, as the PTX manual computes it.
-unsigned sourceLane(WarpOperation Operation, int Self, std::uint32_t Operand,
-                    std::uint32_t Segment) {
-  const int Lane = int(Operand % WarpSize);
-  const int SegmentMask = int((Segment >> 8) % WarpSize);
-  const int First = Self & SegmentMask;
-  const int Last = First | (int(Segment % WarpSize) & ~SegmentMask);
-  if (Operation == WarpOperation::ShuffleUp)
-    return Self - Lane >= Last ? Self - Lane : Self;
-  const int Source = Operation == WarpOperation::ShuffleDown ? Self + Lane
-                     : Operation == WarpOperation::ShuffleXor
-                         ? Self ^ Lane
-                         : First | (Lane & ~SegmentMask);
-  return Source <= Last ? Source : Self;
-}
-
 } // namespace
 
-Grid::Grid(const Launch &What)
-    : What(What),
-      BlockCount(std::uint64_t(What.Blocks.X) * What.Blocks.Y * What.Blocks.Z),
-      BlockStep(scatteringStep(BlockCount)), NextBlock(BlockCount / 2),
-      BlocksLeft(BlockCount),
-      Threads(std::size_t(What.Threads.X) * What.Threads.Y * What.Threads.Z),
+Grid::Grid(const CompiledLaunch &What)
+    : What(What), Heap(*What.Space, What.Device),
+      BlockCount(volume(What.Blocks)), BlockStep(scatteringStep(BlockCount)),
+      NextBlock(BlockCount / 2), BlocksLeft(BlockCount),
+      Threads(volume(What.Threads)),
       Warps((Threads.size() + WarpSize - 1) / WarpSize) {
   for (unsigned Rank = 0; Rank < Threads.size(); ++Rank)
     Threads[Rank].Index = unflatten(Rank, What.Threads);
@@ -86,7 +63,7 @@ Grid::Grid(const Launch &What)
   *What.Code->BlockDim = What.Threads;
 }
 
-Result Grid::run(const Launch &What) {
+Result Grid::run(const CompiledLaunch &What) {
   Grid Self(What);
   Current = &Self;
   Self.startBlock();
@@ -250,7 +227,8 @@ std::uint32_t Grid::warpOperation(const Site &At, WarpOperation Operation,
   Self.Operation = Operation;
   Self.Mask = Mask;
   Self.Value = Value;
-  Self.SourceLane = sourceLane(Operation, int(OwnLane), Lane, Segment);
+  Self.SourceLane =
+      sourceLane(Operation, int(OwnLane), Lane, Segment).value_or(OwnLane);
   Warps[Running / WarpSize].Waiting |= 1U << OwnLane;
   releaseLanes(Running / WarpSize, Self);
   wait();
@@ -295,9 +273,7 @@ void Grid::releaseLanes(unsigned Index, const Thread &Waiter) {
 void Grid::growStack(const Site &At, std::int64_t Bytes) {
   const std::uint64_t Total = Threads[Running].RecursionBytes += Bytes;
   if (Total > What.StackLimit)
-    fail(At, "recursion overflows the thread's stack of " +
-                 bytes(What.StackLimit) +
-                 "; NV_ACC_CUDA_STACKSIZE sets a larger one");
+    fail(At, stackOverflow("recursion", What.StackLimit));
   if (Active->room() < Fiber::StackBytes / 16)
     fail(At, "recursion overflows the emulator's stack");
 }
@@ -309,11 +285,8 @@ void Grid::failDivergence(unsigned Waiter, const std::string &Others) {
 }
 
 void Grid::fail(const Site &At, const std::string &Message, Result Error) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "%s: error: %s\n  in kernel %s, block %s, thread %s\n",
-               location(*What.Code, At).c_str(), Message.c_str(),
-               What.Entry->Name, coordinates(*What.Code->BlockIdx).c_str(),
-               coordinates(Threads[Running].Index).c_str());
+  reportFault(location(*What.Code, At), Message, What.Entry->Name,
+              *What.Code->BlockIdx, Threads[Running].Index);
   Outcome = Error;
   switchTo(Caller);
   __builtin_unreachable();

@@ -142,24 +142,21 @@ static DeviceReader readerAt(Site *At) {
 
 static int print(Site *At, std::uintptr_t Format, std::uintptr_t Arguments) {
   const Formatted Output = format(readerAt(At), Format, Arguments);
+  if (!Output.Mistake.empty())
+    Grid::current().fail(*At, Output.Mistake, Result::LaunchFailed);
   std::fwrite(Output.Text.data(), 1, Output.Text.size(), stdout);
   return Output.ArgumentCount;
 }
 
 static std::uintptr_t allocate(Site * /*At*/, std::uint64_t Bytes) {
-  const Launch &What = Grid::current().What;
-  return Bytes ? What.Space->allocate(RegionKind::Heap, What.Device, Bytes) : 0;
+  Grid &G = Grid::current();
+  return G.Heap.allocate(G.threadNumber(), Bytes);
 }
 
 static void release(Site *At, std::uintptr_t Address) {
-  if (!Address)
-    return;
   Grid &G = Grid::current();
-  Region *Block = G.What.Space->find(Address);
-  if (!Block || Block->Start != Address || Block->Kind != RegionKind::Heap)
-    G.fail(*At, "free of " + hex(Address) +
-                    ", which is no block from a kernel's malloc");
-  G.What.Space->remove(*Block);
+  if (!G.Heap.release(G.threadNumber(), Address))
+    G.fail(*At, DeviceHeap::badRelease(Address));
   G.forgetRegions();
 }
 

@@ -3,35 +3,31 @@
 // A thread runs until it ends or has to wait. Only then does the next one need
 // a fiber of its own, so a kernel without barriers never switches stacks.
 
-#ifndef ACC2CUDA_LIB_EMULATOR_GRID_H
-#define ACC2CUDA_LIB_EMULATOR_GRID_H
+#ifndef ACC2CUDA_LIB_EMULATOR_COMPILED_GRID_H
+#define ACC2CUDA_LIB_EMULATOR_COMPILED_GRID_H
 
+#include "DeviceHeap.h"
 #include "Fiber.h"
+#include "Module.h"
 #include "RaceCheck.h"
-#include "Report.h"
 
 namespace acc2cuda::emulator {
 
-struct Launch {
+struct CompiledLaunch : Launch {
   const Program *Code;
   const Kernel *Entry;
-  Dim3 Blocks, Threads;
-  const void *Arguments;
-  int Device;
-  /// For recursion, whose depth the compiler cannot know.
-  std::uint64_t StackLimit;
-  Memory *Space;
 };
 
 class Grid {
 public:
   /// Prints the first fault, if there is one.
-  static Result run(const Launch &What);
+  static Result run(const CompiledLaunch &What);
   /// The launch that is running. The driver's lock lets only one run.
   static Grid &current() { return *Current; }
 
-  const Launch &What;
+  const CompiledLaunch &What;
   RaceCheck Races;
+  DeviceHeap Heap;
   /// The sites that remember a region, until it may be freed.
   std::vector<Site *> CachedSites;
   void forgetRegions();
@@ -44,6 +40,10 @@ public:
                               std::uint32_t Lane, std::uint32_t Segment);
   void growStack(const Site &At, std::int64_t Bytes);
   [[nodiscard]] unsigned rank() const { return Running; }
+  /// Of the running thread, among all in the order of their blocks' start.
+  [[nodiscard]] std::uint64_t threadNumber() const {
+    return (BlockCount - BlocksLeft - 1) * Threads.size() + Running;
+  }
   [[nodiscard]] Dim3 indexOf(unsigned Rank) const {
     return Threads[Rank].Index;
   }
@@ -71,7 +71,7 @@ private:
     bool Backwards = false;
   };
 
-  explicit Grid(const Launch &What);
+  explicit Grid(const CompiledLaunch &What);
   [[noreturn]] static void fiberBody();
   static Fiber &idleFiber();
   void runThread();
