@@ -285,6 +285,7 @@ bool CWalker::TraverseFunctionDecl(const FunctionDecl *F) {
   if (!isReplaced(F->getLocation()))
     TraverseTypeLoc(F->getTypeSourceInfo()->getTypeLoc(), true);
   TraverseStmt(F->getBody());
+  supplyReturn(F);
   if (!Device.Here->Prologue.empty())
     wrap(F->getBody()->getBeginLoc(), "", "\n" + Device.Here->Prologue);
   return true;

@@ -1,5 +1,6 @@
 // The walk over C. CWalker.cpp has expressions and declarations,
-// CInitializers.cpp and CVariableArrays.cpp what their names say.
+// CInitializers.cpp, CStatements.cpp and CVariableArrays.cpp what their names
+// say.
 
 #ifndef ACC2CUDA_EMIT_C_CWALKER_H
 #define ACC2CUDA_EMIT_C_CWALKER_H
@@ -36,6 +37,9 @@ public:
   bool VisitCastExpr(const clang::CastExpr *Cast) override;
   bool VisitCompoundStmt(const clang::CompoundStmt *Block) override;
 
+  bool VisitReturnStmt(const clang::ReturnStmt *Return) override;
+  bool VisitForStmt(const clang::ForStmt *Loop) override;
+
   bool TraverseCStyleCastExpr(const clang::CStyleCastExpr *Cast) override;
   bool TraverseUnaryExprOrTypeTraitExpr(
       const clang::UnaryExprOrTypeTraitExpr *Size) override;
@@ -52,6 +56,8 @@ private:
   std::string initializer(const clang::Expr *Value);
   unsigned firstJumpTo(const clang::LabelStmt *Label) const;
   void splitInitializers(const clang::DeclStmt *Declarations);
+
+  void supplyReturn(const clang::FunctionDecl *F);
 
   bool isVariable(clang::QualType Type) const;
   std::string extentsOf(clang::QualType Pointer);
