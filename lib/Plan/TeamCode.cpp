@@ -399,8 +399,15 @@ void TeamPlanner::sequence(ArrayRef<const Stmt *> Code) {
 } // namespace
 
 void planTeamCode(Planner &P) {
-  if (P.K.Top != Team::Thread)
-    TeamPlanner(P, nullptr).sequence(P.K.Code);
+  Kernel &K = P.K;
+  if (K.Top == Team::Thread)
+    return;
+  TeamPlanner(P, nullptr).sequence(K.Code);
+  K.Synchronizes = !K.Steps.empty() || !K.Homes.empty() ||
+                   !K.Privates.empty() || callsParallelRoutine(P.U, K.Code) ||
+                   llvm::any_of(K.Loops, [](const Loop &L) {
+                     return !L.Reductions.empty();
+                   });
 }
 
 } // namespace acc2cuda

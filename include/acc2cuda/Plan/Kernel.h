@@ -294,6 +294,8 @@ struct Kernel {
   /// The sections whose start the kernel computes, since the host cannot.
   std::vector<const Bound *> DeviceBounds;
   bool UsesThis = false;
+  /// Its threads meet at barriers, or may in a routine that it calls.
+  bool Synchronizes = false;
 
   /// The kernel is right only if these are disjoint.
   std::vector<AliasPair> Assumptions;

@@ -302,6 +302,8 @@ void DeviceUnit::defineClosure(const LambdaExpr *Lambda) {
   for (auto [Capture, Field] :
        llvm::zip(Lambda->captures(), Closure->fields())) {
     QualType Type = Field->getType();
+    // Each thread has its own copy of a closure.
+    Type.removeLocalRestrict();
     std::string Name = Capture.capturesVariable()
                            ? Names.spell(Capture.getCapturedVar()->getName())
                            : "self";

@@ -19,6 +19,8 @@ void DeviceSource::endKernel(StringRef Head, StringRef Body) {
   Self->endKernel(Head, Body);
 }
 
+void DeviceSource::dropRestrict() { Self->dropRestrict(); }
+
 std::string DeviceSource::text(const Stmt *S, const Edits &Changes) {
   return Self->text(S, TokenEdits(Self->U, Changes));
 }

@@ -156,6 +156,8 @@ std::string DeviceUnit::declare(QualType Type, StringRef Declarator,
     Sugar = Next.Ty;
     Local.addQualifiers(Next.Quals);
   }
+  if (Here->DropsRestrict)
+    Local.removeRestrict();
   std::string Qualified = Join(Local.hasConst() ? "const" : "",
                                Local.hasVolatile() ? "volatile" : "");
   if (unsigned Rank = vlaRank(U.Context, Type)) {

@@ -141,7 +141,16 @@ void DeviceUnit::addLoopHints(TokenRange Range, TokenEdits &Changes) const {
 
 std::string DeviceUnit::write(TokenRange Range, TokenEdits &Changes) {
   addLoopHints(Range, Changes);
+  for (unsigned Index = Range.First; Here->DropsRestrict && Index <= Range.Last;
+       ++Index)
+    if (Log[Index].is(tok::kw_restrict))
+      Changes.replace({Index, Index}, "");
   return Text.write(Range, Changes);
+}
+
+void DeviceUnit::dropRestrict() {
+  Here->DropsRestrict = true;
+  WithBarriers.insert(patternOf(Here->Function)->getCanonicalDecl());
 }
 
 std::string DeviceUnit::freshName(StringRef Wanted) {
@@ -260,6 +269,12 @@ void DeviceUnit::writeChunks(ArrayRef<Chunk *> List, const FunctionScope *Scope,
     }
     if (const auto *Class = dyn_cast<CXXRecordDecl>(C->Root))
       prune(Class, C->Changes);
+    // Code with barriers may use any type, but only its own parameters.
+    const FunctionDecl *Function = C->Root->getAsFunction();
+    llvm::SaveAndRestore Drops(
+        Here->DropsRestrict,
+        Function ? WithBarriers.contains(Function->getCanonicalDecl())
+                 : !WithBarriers.empty());
     Out.add(
         commentsAbove(C->Tokens->First) +
         CudaText::mark(Log[C->Tokens->First].getLocation()) + C->Prefix +

@@ -80,6 +80,8 @@ struct TextPlace {
   /// Declarations for the top of the body.
   std::string Prologue;
   llvm::StringMap<std::string> FreshNames;
+  /// The text may run across a barrier.
+  bool DropsRestrict = false;
 };
 
 class DeviceUnit {
@@ -92,6 +94,7 @@ public:
   std::string text(llvm::ArrayRef<const clang::Stmt *> Code,
                    TokenEdits Changes);
   std::string write(TokenRange Range, TokenEdits &Changes);
+  void dropRestrict();
   std::string freshName(llvm::StringRef Wanted);
   void include(llvm::StringRef Header);
   /// Reports at \p Where, or else at the code last visited, with the calls that
@@ -256,6 +259,9 @@ private:
   llvm::DenseSet<const clang::Decl *> Needed, Copied, ClausesSeen;
   /// Functions whose bodies are device code as a whole.
   llvm::DenseSet<const clang::Decl *> Routines;
+  /// The patterns of the functions that have barriers, and of those that hold
+  /// a kernel with barriers.
+  llvm::DenseSet<const clang::Decl *> WithBarriers;
   /// What the first instantiation of each routine made of its directives.
   llvm::DenseMap<const clang::Decl *, std::string> RoutineEdits;
   /// Whether the call at that place is to a function of the program's own.

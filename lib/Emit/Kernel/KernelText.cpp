@@ -120,6 +120,8 @@ WrittenKernel KernelWriter::writeKernel() {
   }
   for (const Parameter &Passed : K.Parameters)
     addVariable(Passed);
+  if (K.Synchronizes)
+    Source.dropRestrict();
   for (const Private &Copy : K.Privates)
     Prologue += declarePrivate(Copy);
   std::string Epilogue;
@@ -161,6 +163,8 @@ WrittenKernel KernelWriter::writeKernel() {
 }
 
 Edits KernelWriter::editRoutine() {
+  if (K.Synchronizes)
+    Source.dropRestrict();
   checkBounds();
   std::string Start;
   for (const Private &Copy : K.Privates) {

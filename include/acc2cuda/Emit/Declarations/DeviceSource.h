@@ -35,6 +35,11 @@ public:
   /// arguments, are put where both can use them.
   void endKernel(llvm::StringRef Head, llvm::StringRef Body);
 
+  /// Says that the current kernel or routine has barriers. Compilers move an
+  /// access through a `restrict` pointer across them, so from here on its text
+  /// has no `restrict`, and nor have the file's types.
+  void dropRestrict();
+
   /// A statement with its `;`, or an expression. OpenACC directives inside
   /// become comments, unless replaced. In a member function `this` is spelled
   /// `self`, which the caller declares, and members are reached through it.
