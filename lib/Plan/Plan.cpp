@@ -239,6 +239,7 @@ std::unique_ptr<Kernel> planKernel(const RegionContext &Around,
   findGridScalars(P);
   placePrivates(P);
   planReductions(P);
+  limitFrame(P);
   findHostCounts(P);
   coverNest(P);
   planTeamCode(P);

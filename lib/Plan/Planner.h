@@ -112,6 +112,8 @@ void findGridScalars(Planner &P);
 /// Decides where each copy lives.
 void placePrivates(Planner &P);
 void planReductions(Planner &P);
+/// Moves a thread's largest data to scratch memory until the rest fits.
+void limitFrame(Planner &P);
 /// Finds the loops whose trips the host can count, or guess.
 void findHostCounts(Planner &P);
 /// Gives each iteration a place of its own in the grid, if the kernel allows.

@@ -14,8 +14,6 @@ namespace {
 
 /// Above this, a team keeps one copy rather than one for each thread.
 constexpr int64_t MostReplicatedBytes = 128;
-/// Above this, a thread's data would cost too much local memory.
-constexpr int64_t MostLocalBytes = 16 * 1024;
 /// Of a block's 48 KiB, the rest is left to reductions and routines.
 constexpr int64_t SharedBudget = 32 * 1024;
 constexpr int64_t RoutineSharedBudget = 14 * 1024;
@@ -171,7 +169,7 @@ Home Placer::place(const VarDecl *V, const Bound *Section, const Loop *Inside,
   Team Owner = P.teamInside(Inside);
   if (Owner != Team::Thread && Bytes && !needsOneCopy(V, Section, Scope))
     Owner = Team::Thread;
-  if (Owner == Team::Thread && Bytes && (*Bytes <= MostLocalBytes || !P.Region))
+  if (Owner == Team::Thread && Bytes && (*Bytes <= MostFrameBytes || !P.Region))
     return {};
   // A routine has no scratch memory; its own text allocates such an array.
   if (Owner == Team::Thread && !P.Region && !Section && !P.isOutside(V))

@@ -20,6 +20,10 @@ constexpr int WarpSize = 32;
 /// run time. Shared memory is laid out for this many.
 constexpr int MostFlexibleWorkers = 4;
 
+/// A GPU reserves a thread's frame for every thread that it can hold: 4 GB of
+/// an H100 for this much.
+constexpr int64_t MostFrameBytes = 16 * 1024;
+
 enum : unsigned { ThreadsX = 1, ThreadsY = 2, ThreadsZ = 4 };
 
 /// The axes of the grid and of the block over which a loop's iterations go.
