@@ -28,6 +28,8 @@ struct Settings {
   /// In bytes; 0 leaves the driver's limit.
   std::size_t StackSize = 0;
   std::size_t HeapSize = 0;
+  /// Without a HeapSize, the heap follows the size of the device.
+  bool LargeHeap = false;
   std::optional<bool> Pool;
   /// Of -gpu=autocompare.
   std::optional<double> Tolerance;

@@ -61,6 +61,7 @@ void CWalker::declareView(const VarDecl *V) {
     Address = capture(Init);
   } else if (Array) {
     Device.include(VlaHeader);
+    Device.UsesHeapForArrays = true;
     Address = Device.freshName(Name + "_storage");
     Text = "acc::vla_storage<" +
            Device.declare(Context.getBaseElementType(Array)) + "> " + Address +

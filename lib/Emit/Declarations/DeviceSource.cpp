@@ -62,4 +62,6 @@ std::string DeviceSource::symbol(const VarDecl *V) { return Self->symbol(V); }
 
 CudaFile DeviceSource::finish() { return Self->finish(); }
 
+bool DeviceSource::usesHeapForArrays() const { return Self->UsesHeapForArrays; }
+
 } // namespace acc2cuda

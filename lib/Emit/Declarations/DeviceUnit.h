@@ -153,6 +153,7 @@ public:
   CudaText Text;
   TextPlace *Here;
   clang::SourceLocation LastVisited;
+  bool UsesHeapForArrays = false;
 
 private:
   struct Kernel {

@@ -408,6 +408,8 @@ std::string writeHostFile(const Unit &U, const Plan &Decided,
                        Sources.getPresumedLineNumber(K->Location), ");\n");
   if (HasDeviceCode && U.Options.BoundsCheck)
     Writer.Registrations += "acc2cuda_check_bounds(&acc2cuda_this_module);\n";
+  if (Source.usesHeapForArrays())
+    Writer.Registrations += "acc2cuda_enlarge_heap();\n";
   if (!Writer.Registrations.empty())
     Epilogue = indented(concat("__attribute__((constructor(102))) static void "
                                "acc2cuda_declare_globals(void) {\n",

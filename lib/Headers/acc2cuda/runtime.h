@@ -210,6 +210,10 @@ void acc2cuda_launch(acc2cuda_region *region, acc2cuda_kernel *kernel);
  * <acc2cuda/device/bounds.cuh>. */
 void acc2cuda_check_bounds(acc2cuda_module *module);
 
+/* From a constructor: device code has variable-length arrays, which may come
+ * from the heap. Devices that start later get one with room for all threads. */
+void acc2cuda_enlarge_heap(void);
+
 /* -gpu=autocompare. After acc2cuda_enter: acc2cuda_record, any keeps and
  * comparisons, the launches, acc2cuda_replay. If that returns true, the host's
  * data is what the device's was, and the host version must run. acc2cuda_end

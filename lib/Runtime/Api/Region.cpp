@@ -139,6 +139,8 @@ void acc2cuda_use_host() { chooseNoDriver(); }
 
 void acc2cuda_use_timing() { settings().Time = settings().Synchronous = true; }
 
+void acc2cuda_enlarge_heap() { settings().LargeHeap = true; }
+
 void acc2cuda_async(acc2cuda_region *R, long long Argument) {
   R->Queue = queueFor(R->Where, Argument);
 }

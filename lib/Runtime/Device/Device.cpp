@@ -9,6 +9,8 @@ namespace {
 /// Programs that number a queue after a loop index share this many streams.
 constexpr QueueId MostQueues = 1024;
 constexpr std::size_t MostFreesPutOff = 64;
+/// 32 KiB for each of the 2,048 threads that one can hold.
+constexpr std::size_t HeapPerMultiprocessor = std::size_t(64) << 20;
 
 } // namespace
 
@@ -46,6 +48,10 @@ DeviceState::DeviceState(const Site &Where, int Number)
                  Attribute(cuda::DeviceAttribute::ComputeCapabilityMinor);
   std::size_t Free = 0;
   Check(D.memGetInfo(&Free, &TotalBytes));
+  // A context that has run kernels refuses; an array that does not fit says so.
+  if (settings().LargeHeap && !settings().HeapSize)
+    D.ctxSetLimit(cuda::Limit::MallocHeapSize,
+                  std::min(Multiprocessors * HeapPerMultiprocessor, Free / 4));
 }
 
 // The context outlives us if a CUDA library uses it too, so each resource is

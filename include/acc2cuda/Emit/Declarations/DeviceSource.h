@@ -71,6 +71,8 @@ public:
   std::string symbol(const clang::VarDecl *V);
 
   CudaFile finish();
+  /// After finish(): some routine declares a variable-length array.
+  bool usesHeapForArrays() const;
 
 private:
   std::unique_ptr<DeviceUnit> Self;

@@ -82,8 +82,27 @@ private:
   }
 };
 
+namespace detail {
+
+/// Other threads give their arrays back, so a full heap is worth asking again.
+/// They may also be waiting for a second array, so not for ever.
+__device__ inline void *allocate(size_t bytes) {
+#pragma unroll 1
+  for (int attempt = 0; attempt < 1024; ++attempt)
+    if (void *memory = malloc(bytes))
+      return memory;
+  printf("acc2cuda: the device's heap has no room for a variable-length array "
+         "of %llu bytes; NV_ACC_CUDA_HEAPSIZE sets a larger one\n",
+         (unsigned long long)bytes);
+  __trap();
+  return nullptr;
+}
+
+} // namespace detail
+
 /// The memory of a variable-length array that device code declares. A small one
-/// is in the thread's own memory, a large one on the device's heap.
+/// is in the thread's own memory, a large one on the device's heap, which the
+/// runtime enlarges for a program that has such arrays.
 template <class T> struct vla_storage {
   T small[sizeof(T) < 512 ? 512 / sizeof(T) : 1];
   const size_t bytes;
@@ -92,14 +111,7 @@ template <class T> struct vla_storage {
   template <class... Extents>
   __device__ explicit vla_storage(Extents... extents)
       : bytes((sizeof(T) * ... * size_t(extents))),
-        data(bytes <= sizeof small ? small : (T *)malloc(bytes)) {
-    if (!data) {
-      printf("acc2cuda: the device's heap has no room for a variable-length "
-             "array of %llu bytes\n",
-             (unsigned long long)bytes);
-      __trap();
-    }
-  }
+        data(bytes <= sizeof small ? small : (T *)detail::allocate(bytes)) {}
   vla_storage(const vla_storage &) = delete;
   __device__ ~vla_storage() {
     if (data != small)
