@@ -32,7 +32,7 @@ accessesOfLoop(const Unit &U, const LoopForm &Loop, const Stmt *Code,
   Tracer Trace(U, *Result, Code, &Loop);
   for (const VarDecl *V : Private)
     Trace.makePrivate(V);
-  const Uses &InLoop = usesOf(U, Loop.Loop);
+  const Effects &InLoop = effectsOf(U, Loop.Loop);
   for (const auto &[V, Use] : InLoop.Variables)
     if (Use.Written && objectType(V)->isScalarType())
       Trace.makePrivate(V);

@@ -3,7 +3,7 @@
 
 #include "Aliasing.h"
 
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -85,24 +85,6 @@ static bool isExclusive(const Place &Where) {
   return Where.baseLength() > 0 && Where.Path[Where.baseLength() - 1].Exclusive;
 }
 
-/// Whether \p Function does anything with \p Pointer but subscript it.
-static bool isCopied(const Stmt *Function, const VarDecl *Pointer) {
-  int Others = 0;
-  walk(Function, [&](const Stmt *S) {
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
-      Others -= variableOf(Element->getBase()) == Pointer;
-    else if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      Others += variableOf(Name) == Pointer;
-    else if (const auto *Address = dyn_cast<UnaryOperator>(S);
-             Address && Address->getOpcode() == UO_AddrOf)
-      if (const auto *Element = dyn_cast<ArraySubscriptExpr>(
-              Address->getSubExpr()->IgnoreParens()))
-        Others += variableOf(Element->getBase()) == Pointer;
-    return true;
-  });
-  return Others > 0;
-}
-
 /// A pointer that was computed from a `restrict` one may alias it, so one
 /// `restrict` is enough only where the other pointer cannot come from it.
 bool Aliasing::excludes(const Place &Restricted, const Place &Other) {
@@ -114,20 +96,8 @@ bool Aliasing::excludes(const Place &Restricted, const Place &Other) {
   if (Restricted.baseLength() != 1 || !Pointer || !Pointer->hasLocalStorage() ||
       !Pointer->getType().isRestrictQualified())
     return false;
-  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(
-      Other.baseLength() == 1 ? Other.Start.Variable : nullptr);
-  auto [Entry, IsNew] = Exclusions.try_emplace(
-      {Restricted.Start, Parameter ? Other.Start : Restricted.Start});
-  if (IsNew) {
-    const Stmt *Body = cast<Decl>(Pointer->getDeclContext())->getBody();
-    bool IsRow = Pointer->getType()->getPointeeType()->isArrayType();
-    Entry->second = (Parameter &&
-                     Parameter->getDeclContext() == Pointer->getDeclContext() &&
-                     (Parameter->getType()->isReferenceType() ||
-                      !usesOf(U, Body).of(Parameter).mayChange())) ||
-                    (!IsRow && !isCopied(Body, Pointer));
-  }
-  return Entry->second;
+  return !mayBeBasedOn(
+      U, Other.baseLength() == 1 ? Other.Start.Variable : nullptr, Pointer);
 }
 
 Overlap Aliasing::overlapOf(const Place &A, const Place &B, bool Typed) {

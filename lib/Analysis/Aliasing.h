@@ -27,7 +27,6 @@ private:
   bool excludes(const Place &Restricted, const Place &Other);
 
   const Unit &U;
-  std::map<std::pair<Root, Root>, bool> Exclusions;
 };
 
 } // namespace acc2cuda

@@ -1,6 +1,6 @@
 #include "acc2cuda/Analysis/Atomic.h"
 
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 using namespace clang;
 

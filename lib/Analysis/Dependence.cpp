@@ -9,7 +9,7 @@
 
 #include "Aliasing.h"
 #include "Bounder.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -21,8 +21,8 @@ class Tester {
 public:
   Tester(const Unit &U, AccessList &List, const Stmt *Kernel, bool Disturbed,
          llvm::function_ref<bool(const Expr *)> HostKnows)
-      : U(U), List(List), KernelUses(usesOf(U, Kernel)), Disturbed(Disturbed),
-        Aliases(U), HostKnows(HostKnows),
+      : U(U), List(List), KernelEffects(effectsOf(U, Kernel)),
+        Disturbed(Disturbed), Aliases(U), HostKnows(HostKnows),
         Bounds(U, List.Symbols, [this](const Expr *E) { return isSteady(E); }) {
   }
 
@@ -51,7 +51,7 @@ private:
 
   const Unit &U;
   AccessList &List;
-  const Uses &KernelUses;
+  const Effects &KernelEffects;
   /// Pointers in memory may change while the kernel runs.
   bool Disturbed;
   Aliasing Aliases;
@@ -108,11 +108,11 @@ bool Tester::refutedInBothOrders(const Facts &Both,
 
 /// Whether \p E has, throughout the kernel, the value that the host computes.
 bool Tester::isSteady(const Expr *E) const {
-  const Uses &Inputs = usesOf(U, E);
+  const Effects &Inputs = effectsOf(U, E);
   return !Inputs.WritesMemory && !Inputs.Calls && HostKnows(E) &&
          llvm::none_of(Inputs.Variables, [&](const auto &Entry) {
-           return KernelUses.declares(Entry.first) ||
-                  KernelUses.of(Entry.first).mayChange();
+           return KernelEffects.declares(Entry.first) ||
+                  KernelEffects.of(Entry.first).mayChange();
          });
 }
 
@@ -187,8 +187,8 @@ bool Tester::hostCanEvaluate(const Expr *Name) const {
   if (const auto *Member = dyn_cast<MemberExpr>(Name))
     return !(IsPointer && Disturbed) && hostCanEvaluate(Member->getBase());
   const VarDecl *V = variableOf(Name);
-  return !V || (!KernelUses.declares(V) &&
-                !(IsPointer && KernelUses.of(V).mayChange()));
+  return !V || (!KernelEffects.declares(V) &&
+                !(IsPointer && KernelEffects.of(V).mayChange()));
 }
 
 bool Tester::deferToRunTime(const MemoryAccess &Write,

@@ -15,17 +15,19 @@ bool names(const std::vector<VarRef> &List, const VarDecl *V) {
   });
 }
 
-/// The parts of a loop that run again for each iteration, in order.
-SmallVector<const Stmt *, 3> repeatedParts(const Stmt *S) {
-  if (const auto *For = dyn_cast<ForStmt>(S))
-    return {For->getCond(), For->getBody(), For->getInc()};
-  if (const auto *For = dyn_cast<CXXForRangeStmt>(S))
-    return {For->getBody()};
-  if (const auto *While = dyn_cast<WhileStmt>(S))
-    return {While->getCond(), While->getBody()};
-  if (const auto *Do = dyn_cast<DoStmt>(S))
-    return {Do->getBody(), Do->getCond()};
-  return {};
+/// The parts of \p Parent, which is no block, that may run after \p Part.
+SmallVector<const Stmt *, 4> partsAfter(const Stmt *Parent, const Stmt *Part) {
+  SmallVector<const Stmt *, 4> Parts = childrenOf(Parent);
+  if (const auto *For = dyn_cast<ForStmt>(Parent))
+    llvm::erase(Parts, For->getInit());
+  else if (const auto *Range = dyn_cast<CXXForRangeStmt>(Parent))
+    return {Range->getLoopVarStmt(), Range->getBody()};
+  else if (const auto *If = dyn_cast<IfStmt>(Parent);
+           If && Part == If->getThen())
+    return {};
+  else if (!isa<WhileStmt, DoStmt>(Parent))
+    Parts.erase(Parts.begin(), std::next(llvm::find(Parts, Part)));
+  return Parts;
 }
 
 bool anyJumps(ArrayRef<const Stmt *> Code) {
@@ -71,11 +73,19 @@ Flow flowOfBlock(const Unit &U, const CompoundStmt *Block, const VarDecl *V) {
 } // namespace
 
 Flow flowOf(const Unit &U, const Stmt *S, const VarDecl *V) {
-  const Uses &Here = usesOf(U, S);
-  if (!Here.mentions(V) && !Here.declares(V))
+  if (!S)
     return {};
-  if (const Directive *D = U.Directives.at(S); D && D->Body)
-    return names(D->Private, V) ? Flow() : flowOf(U, D->Body, V);
+  const Effects &Here = effectsOf(U, S);
+  if (!Here.touches(V) && !Here.declares(V))
+    return {};
+  if (const Directive *D = U.Directives.at(S)) {
+    if (effectsOfClauses(U, *D).of(V).Read)
+      return {true, false};
+    Flow Inside = names(D->Private, V) ? Flow() : flowOf(U, D->Body, V);
+    // What `parallel` and `serial` assign may be a copy.
+    Inside.Assigned &= !D->isCompute() || D->isKernels();
+    return Inside;
+  }
   if (const auto *Block = dyn_cast<CompoundStmt>(S))
     return flowOfBlock(U, Block, V);
   if (const auto *Case = dyn_cast<SwitchCase>(S))
@@ -126,46 +136,32 @@ Liveness::Liveness(const Unit &U, const FunctionDecl *Function)
     HasLabels |= isa<LabelStmt, CXXTryStmt>(S);
     if (const Directive *D = U.Directives.at(S))
       noteAddressesInClauses(*D);
-    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-      noteReferences(Declarations);
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      for (const LambdaCapture &Capture : Lambda->captures())
-        if (Capture.capturesVariable() && Capture.getCaptureKind() == LCK_ByRef)
-          Reachable.insert(dyn_cast<VarDecl>(Capture.getCapturedVar()));
     return true;
   });
-  for (const auto &[V, Use] : usesOf(U, Function->getBody()).Variables)
-    if (Use.Escapes)
-      Reachable.insert(V);
-}
-
-/// A `const` reference cannot change its variable, but sees what is stored.
-void Liveness::noteReferences(const DeclStmt *Declarations) {
-  for (const Decl *D : Declarations->decls())
-    if (const auto *V = dyn_cast<VarDecl>(D);
-        V && V->getType()->isReferenceType())
-      Reachable.insert(variableOf(V->getInit()));
 }
 
 void Liveness::noteAddressesInClauses(const Directive &D) {
   for (const DataItem &Item : D.Data)
     if (Item.Ref.Bounds.empty() && Item.Clause != DataClause::DevicePtr)
-      Reachable.insert(variableOf(Item.Ref.Base));
+      Mapped.insert(variableOf(Item.Ref.Base));
 }
 
 bool Liveness::isReachable(const VarDecl *V) const {
-  return V->hasGlobalStorage() || V->getType()->isReferenceType() ||
-         V->getDeclContext() != Function || Reachable.contains(V);
+  return V->getDeclContext() != Function || mayBeAliased(U, V) ||
+         useInFunction(U, V).Escapes || Mapped.contains(V);
 }
 
 bool Liveness::isLiveAfter(const Stmt *S, const VarDecl *V,
                            const Stmt *Within) const {
   if (!Within && isReachable(V))
     return true;
+  if (Within && effectsOf(U, Within).of(V).AddressKept &&
+      effectsOf(U, Within, S).of(V).AddressKept)
+    return true;
   if (HasLabels) {
     // Control may go anywhere, so any read outside S counts.
     const Stmt *All = Within ? Within : Function->getBody();
-    return usesOf(U, All, S).of(V).Read || flowOf(U, S, V).Exposed;
+    return effectsOf(U, All, S).of(V).Read || flowOf(U, S, V).Exposed;
   }
   // A jump may pass an assignment by, but only to a place that is looked at.
   SmallVector<const Stmt *> Passed{S};
@@ -173,9 +169,9 @@ bool Liveness::isLiveAfter(const Stmt *S, const VarDecl *V,
     const Stmt *Parent = parentOf(S);
     if (const Directive *D = U.Directives.at(Parent); D && names(D->Private, V))
       return false;
-    if (anyExposed(U, repeatedParts(Parent), V))
-      return true;
     const auto *Block = dyn_cast<CompoundStmt>(Parent);
+    if (!Block && anyExposed(U, partsAfter(Parent, S), V))
+      return true;
     if (!Block)
       continue;
     ArrayRef<const Stmt *> Code(Block->body_begin(), Block->size());

@@ -1,6 +1,6 @@
 #include "acc2cuda/Analysis/LoopForm.h"
 
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -210,8 +210,8 @@ std::optional<int64_t> countTrips(const Unit &U, const LoopForm &Form) {
 Error checkInvariance(const Unit &U, const LoopForm &Form) {
   if (jumpOutOf(Form.Body, /*CountContinue=*/false))
     return createStringError("its body jumps out of it");
-  const Uses &Body = usesOf(U, Form.Body);
-  const Uses &Inputs = usesOf(U, Form.inputs());
+  const Effects &Body = effectsOf(U, Form.Body);
+  const Effects &Inputs = effectsOf(U, Form.inputs());
   if (Inputs.WritesMemory)
     return createStringError("its header has side effects");
   if (Form.Range)

@@ -1,7 +1,7 @@
 #include "acc2cuda/Analysis/Reduction.h"
 
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/LoopForm.h"
-#include "acc2cuda/Analysis/Uses.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -44,7 +44,7 @@ public:
 
 private:
   bool isVariable(const Expr *E) const { return variableOf(E) == V; }
-  bool isFree(const Stmt *S) const { return !usesOf(U, S).mentions(V); }
+  bool isFree(const Stmt *S) const { return !effectsOf(U, S).mentions(V); }
   bool foldsExactly(QualType Computed, ReductionOp Op) const;
   bool holds(const Expr *Value) const;
   MaybeOp matchUpdate(const Stmt *S) const;
@@ -95,7 +95,7 @@ MaybeOp Matcher::matchChoice(const Expr *Test, const Expr *IfTrue,
   const Expr *Taken = KeepsIfTrue ? IfFalse : IfTrue;
   if (!Taken || (!KeepsIfTrue && IfFalse && !isVariable(IfFalse)) ||
       !sameExpression(U, Taken, Other) || !isFree(Other) || !holds(Other) ||
-      usesOf(U, Other).WritesMemory)
+      effectsOf(U, Other).WritesMemory)
     return std::nullopt;
   bool LeftIsGreater =
       Compare->getOpcode() == BO_GT || Compare->getOpcode() == BO_GE;
@@ -139,7 +139,7 @@ MaybeOp Matcher::matchValue(const Expr *Value) const {
   // `ok = ok && f(i)` calls f only until the first failure.
   if (Binary->isLogicalOp() && Other->HasSideEffects(U.Context, false))
     return std::nullopt;
-  if (Binary->isLogicalOp() && usesOf(U, Other).WritesMemory)
+  if (Binary->isLogicalOp() && effectsOf(U, Other).WritesMemory)
     return std::nullopt;
   return isFree(Other) && (isVariable(Own) || matchValue(Own) == Op)
              ? Op

@@ -194,7 +194,7 @@ std::optional<Place> Tracer::locateCapture(const VarDecl *V,
     if (Field->getType()->isReferenceType())
       return std::nullopt;
     const Stmt *Body = cast<Decl>(V->getDeclContext())->getBody();
-    if (V->getType()->isScalarType() && !usesOf(U, Body).of(V).mayChange())
+    if (V->getType()->isScalarType() && !effectsOf(U, Body).of(V).mayChange())
       return std::nullopt;
   }
   return locateMember(*Current.This, Field, Source);
@@ -239,7 +239,7 @@ TracedValue Tracer::enter(const FunctionDecl *Callee, std::optional<Place> This,
     return {};
   }
 
-  const Uses &Body = usesOf(U, Callee->getBody());
+  const Effects &Body = effectsOf(U, Callee->getBody());
   noteEscapes(Body);
   std::map<const VarDecl *, Place> Bound;
   Variables Passed;

@@ -57,7 +57,7 @@ const Expr *Tracer::hostName(const Expr *E) const {
   if (const auto *Member = dyn_cast<MemberExpr>(E))
     return hostName(Member->getBase()) ? E : nullptr;
   const VarDecl *V = variableOf(E);
-  return isa<CXXThisExpr>(E) || (V && !CodeUses.declares(V)) ? E : nullptr;
+  return isa<CXXThisExpr>(E) || (V && !CodeEffects.declares(V)) ? E : nullptr;
 }
 
 Place Tracer::decay(const Expr *Array) {
@@ -214,7 +214,7 @@ bool Tracer::isPrivate(const Place &Where) const {
   });
 }
 
-void Tracer::noteEscapes(const Uses &Code) {
+void Tracer::noteEscapes(const Effects &Code) {
   for (const auto &[V, Use] : Code.Variables)
     if (Use.Escapes)
       Escaped.insert(V);
@@ -287,18 +287,6 @@ TracedValue Tracer::load(const Place &From, QualType Type, const Expr *Source) {
     if (auto Held = Contents.find(From); Held != Contents.end())
       return Held->second;
   return Trusted ? loadFixed(From, Type, Source) : unknown(Type);
-}
-
-static bool holdsPointer(QualType Type) {
-  const RecordDecl *Record =
-      Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  if (!Record)
-    return Type->getBaseElementTypeUnsafe()->isPointerType();
-  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  return (Class && Class->hasDefinition() && Class->getNumBases() > 0) ||
-         llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
-           return holdsPointer(Field->getType());
-         });
 }
 
 void Tracer::store(const Place &To, TracedValue Value, QualType Type,

@@ -13,12 +13,12 @@ namespace acc2cuda {
 
 Tracer::Tracer(const Unit &U, AccessList &Result, const Stmt *Code,
                const LoopForm *Loop)
-    : U(U), Result(Result), Loop(Loop), CodeUses(usesOf(U, Code)),
+    : U(U), Result(Result), Loop(Loop), CodeEffects(effectsOf(U, Code)),
       Math(U.Context, Result.Symbols),
       Around(std::make_shared<Surroundings>(
           Surroundings{{}, Facts(Result.Symbols)})),
       InLoop(!Loop) {
-  noteEscapes(CodeUses);
+  noteEscapes(CodeEffects);
 }
 
 void Tracer::obstruct(const Stmt *S, const Twine &Why) {
@@ -114,7 +114,7 @@ void Tracer::branch(const Expr *Condition, llvm::function_ref<void()> Then,
     makeConditional();
 }
 
-void Tracer::forget(const Uses &Changes) {
+void Tracer::forget(const Effects &Changes) {
   for (const auto &[V, Use] : Changes.Variables)
     if (Use.mayChange() && objectType(V)->isScalarType())
       Values[V] = unknown(objectType(V));
@@ -268,7 +268,7 @@ void Tracer::enterCounted(const LoopForm &Form, Symbol Counter,
          (Form.Compare == BO_LT || Form.Compare == BO_GT));
 }
 
-void Tracer::runCounted(const LoopForm &Form, const Uses &Changes) {
+void Tracer::runCounted(const LoopForm &Form, const Effects &Changes) {
   Variables Starts;
   if (const auto *For = dyn_cast<ForStmt>(Form.Loop)) {
     run(For->getInit());
@@ -293,7 +293,7 @@ void Tracer::runCounted(const LoopForm &Form, const Uses &Changes) {
 }
 
 void Tracer::runLoop(const Stmt *S) {
-  const Uses &Changes = usesOf(U, S);
+  const Effects &Changes = effectsOf(U, S);
   {
     llvm::SaveAndRestore Outside(Around);
     llvm::SaveAndRestore Scope(PrivatePlaces);
@@ -344,8 +344,8 @@ void Tracer::run(const Stmt *S) {
     run(Switch->getInit());
     declare(Switch->getConditionVariable());
     evaluate(Switch->getCond());
-    const Uses &Changes = usesOf(U, Switch->getBody());
-    llvm::SaveAndRestore<const Uses *> Cases(SwitchChanges, &Changes);
+    const Effects &Changes = effectsOf(U, Switch->getBody());
+    llvm::SaveAndRestore<const Effects *> Cases(SwitchChanges, &Changes);
     std::shared_ptr<Surroundings> Outside = Around;
     makeConditional();
     run(Switch->getBody());
@@ -353,7 +353,7 @@ void Tracer::run(const Stmt *S) {
     if (!jumpOutOf(Switch))
       Around = Outside;
   } else if (const auto *Case = dyn_cast<SwitchCase>(S)) {
-    forget(SwitchChanges ? *SwitchChanges : CodeUses);
+    forget(SwitchChanges ? *SwitchChanges : CodeEffects);
     run(Case->getSubStmt());
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     const FunctionDecl *Function = Frames.back().Function;

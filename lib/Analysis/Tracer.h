@@ -7,7 +7,8 @@
 
 #include "Accesses.h"
 #include "Arithmetic.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "Operations.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "clang/AST/ExprCXX.h"
 
 #include <variant>
@@ -43,11 +44,11 @@ private:
   void runDirective(const Directive &D);
   void applyClauses(const Directive &D, bool WithReductions);
   void runLoop(const clang::Stmt *S);
-  void runCounted(const LoopForm &Form, const Uses &Changes);
+  void runCounted(const LoopForm &Form, const Effects &Changes);
   void enterRange(const LoopForm &Form, Symbol Counter);
   void enterCounted(const LoopForm &Form, Symbol Counter,
                     const Variables &Starts);
-  void forget(const Uses &Changes);
+  void forget(const Effects &Changes);
   void assume(const Polynomial &Fact);
   void makeConditional();
   bool assumeCondition(const clang::Expr *Condition, bool Holds);
@@ -95,7 +96,7 @@ private:
              const clang::Expr *Source);
   void record(MemoryAccess Access);
   bool isPrivate(const Place &Where) const;
-  void noteEscapes(const Uses &Code);
+  void noteEscapes(const Effects &Code);
 
   // TraceCalls.cpp
   TracedValue call(const clang::CallExpr *Call);
@@ -119,7 +120,7 @@ private:
   const Unit &U;
   AccessList &Result;
   const LoopForm *Loop;
-  const Uses &CodeUses;
+  const Effects &CodeEffects;
   Arithmetic Math;
 
   std::vector<Frame> Frames{1};
@@ -134,7 +135,7 @@ private:
   std::set<Root> Locals;
   std::vector<Place> PrivatePlaces;
   /// What the innermost `switch` assigns.
-  const Uses *SwitchChanges = nullptr;
+  const Effects *SwitchChanges = nullptr;
 
   bool InLoop;
   /// In the body of Loop, past its header.

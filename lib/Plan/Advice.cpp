@@ -109,7 +109,7 @@ bool isKeptOnDevice(const Unit &U, const VarDecl *V, const Directive &Inner,
   for (const Directive *Outer = Inner.Parent; Outer; Outer = Outer->Parent)
     if (Names(*Outer))
       return true;
-  return usesOf(U, Repeated).declares(V) || U.Directives.declareOf(V) ||
+  return effectsOf(U, Repeated).declares(V) || U.Directives.declareOf(V) ||
          llvm::any_of(U.Directives.All, [&](const Directive &D) {
            return (D.Kind == OpenACCDirectiveKind::EnterData ||
                    D.Kind == OpenACCDirectiveKind::Declare) &&

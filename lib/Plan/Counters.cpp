@@ -37,7 +37,7 @@ bool hostCanGuess(const Planner &P, const Stmt *E) {
              isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()));
     return Safe;
   });
-  const Uses &Here = usesOf(P.U, E);
+  const Effects &Here = effectsOf(P.U, E);
   return Safe && !Here.Calls &&
          llvm::all_of(Here.Variables, [&](const auto &Entry) {
            const VarDecl *V = Entry.first;
@@ -103,7 +103,7 @@ bool onlySubscripts(const Unit &U, const Loop &L) {
         constantOf(U, Sum->getRHS()))
       Subscript = Sum->getLHS();
     return Only && (variableOf(Subscript) != Index ||
-                    usesOf(U, Element->getBase()).mentions(Index));
+                    effectsOf(U, Element->getBase()).mentions(Index));
   });
   return Only;
 }
@@ -180,7 +180,7 @@ void findHostCounts(Planner &P) {
                        llvm::all_of(Inputs, [&](const Stmt *E) {
                          return hostCanGuess(P, E);
                        }));
-    const Uses &Read = usesOf(P.U, Inputs);
+    const Effects &Read = effectsOf(P.U, Inputs);
     L.HoistsInputs = Read.ReadsMemory || Read.Calls ||
                      llvm::any_of(Read.Variables, [](const auto &Entry) {
                        return !isScalar(Entry.first) && Entry.second.Read;

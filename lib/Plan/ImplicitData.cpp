@@ -30,7 +30,7 @@ class ImplicitFinder {
 public:
   ImplicitFinder(const RegionContext &Around, Region &R)
       : Around(Around), U(Around.U), R(R), Body(R.Construct->Body),
-        Whole(usesOf(U, Body)), Default(defaultOf(R.Construct)) {}
+        Whole(effectsOf(U, Body)), Default(defaultOf(R.Construct)) {}
   void addKernel(const Kernel &K);
   void addAttachments();
   void checkDefaultNone() const;
@@ -45,7 +45,7 @@ private:
   const Unit &U;
   Region &R;
   const Stmt *Body;
-  const Uses &Whole;
+  const Effects &Whole;
   DefaultClause Default;
   VariableSet Done;
 };
@@ -72,7 +72,7 @@ void ImplicitFinder::addObject(const VarDecl *V, bool Written) {
 }
 
 bool ImplicitFinder::hostKnows(const Expr *E) const {
-  const Uses &Here = usesOf(U, E);
+  const Effects &Here = effectsOf(U, E);
   return !Here.Calls && !Here.WritesMemory &&
          (!Here.ReadsMemory || (Here.This && !Whole.Indirect)) &&
          llvm::all_of(Here.Variables, [&](const auto &Entry) {
@@ -188,7 +188,7 @@ void ImplicitFinder::checkDefaultNone() const {
         Covered.push_back(D->Body);
       return !Own;
     });
-    VariableUse Free = usesOf(U, Body, Covered).of(V);
+    VariableUse Free = effectsOf(U, Body, Covered).of(V);
     if ((Free.Read || Free.Written) && !Whole.declares(V) &&
         !Around.privateClause(V) && !Around.visibleClause(V, /*Whole=*/false) &&
         !U.Directives.declareOf(V) &&

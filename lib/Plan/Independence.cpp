@@ -110,17 +110,17 @@ bool LoopFinder::hasReductionClause(const Loop &L, const VarDecl *V) const {
   for (const Loop &Inner : K.Loops)
     if (Lists(reductionClauses(Inner)))
       Reducing.push_back(Inner.Node);
-  return !usesOf(U, L.Body, Reducing).mentions(V);
+  return !effectsOf(U, L.Body, Reducing).mentions(V);
 }
 
 std::vector<const Loop *> LoopFinder::rectangularNest(const Loop &L) const {
   std::vector<const Loop *> Nest{&L};
-  const Uses &Whole = usesOf(U, L.For);
+  const Effects &Whole = effectsOf(U, L.For);
   for (const Loop *Inner = L.tightChild(); Inner; Inner = Inner->tightChild()) {
     if (!Inner->Form || Inner->Form->Range ||
         !Inner->Form->Companions.empty() || !Inner->Form->Index.Start)
       break;
-    const Uses &Inputs = usesOf(U, Inner->Form->inputs());
+    const Effects &Inputs = effectsOf(U, Inner->Form->inputs());
     if (Inputs.ReadsMemory ||
         llvm::any_of(Inputs.Variables, [&](const auto &Use) {
           return Whole.of(Use.first).mayChange() || Whole.declares(Use.first);
@@ -157,7 +157,7 @@ bool LoopFinder::canKeepLastValue(const Loop &L, const VarDecl *V) const {
                           [V](const Loop *Each) {
                             return Each->Form->controls(V);
                           }) == 1 &&
-           !usesOf(U, Top->Form->inputs()).ReadsMemory;
+           !effectsOf(U, Top->Form->inputs()).ReadsMemory;
   return flowOf(U, Nest.back()->Body, V).Assigned &&
          !jumpOutOf(Nest.back()->Body);
 }
@@ -180,8 +180,8 @@ ScalarRole LoopFinder::roleOf(const Loop &L, const VarDecl *V,
       P.isMapped(V)
           ? V->hasLocalStorage() && !V->getType()->isReferenceType() &&
                 !P.visibleClause(V, /*Whole=*/true) &&
-                !usesOf(U, P.Function->getBody(), L.Node).mentions(V)
-          : !usesOf(U, K.Code, L.Node).mentions(V);
+                !effectsOf(U, P.Function->getBody(), L.Node).mentions(V)
+          : !effectsOf(U, K.Code, L.Node).mentions(V);
   if (OnlyHere)
     return ScalarRole::PerThread;
   // It may be a temporary that is assigned on paths we cannot follow.
@@ -189,7 +189,7 @@ ScalarRole LoopFinder::roleOf(const Loop &L, const VarDecl *V,
 }
 
 void LoopFinder::classifyScalars(Loop &L) {
-  const Uses &Body = usesOf(U, L.Body);
+  const Effects &Body = effectsOf(U, L.Body);
   for (const auto &[V, Anywhere] : Body.Variables) {
     if (!Anywhere.mayChange() || !isScalar(V) || Body.declares(V) ||
         L.Form->controls(V) || privatizes(L, V))
@@ -210,7 +210,7 @@ void LoopFinder::classifyScalars(Loop &L) {
       if (Inner.directive() && Inner.Form && Inner.Form->Index.Var == V &&
           Inner.Form->Index.Start)
         Indexed.push_back(Inner.Node);
-    if (!usesOf(U, L.Body, Indexed).mentions(V))
+    if (!effectsOf(U, L.Body, Indexed).mentions(V))
       L.Scalars[V] = ScalarRole::Private;
     else
       L.Scalars[V] = Listed ? ScalarRole::Reduced : roleOf(L, V, *Use);
@@ -218,7 +218,7 @@ void LoopFinder::classifyScalars(Loop &L) {
 }
 
 bool LoopFinder::hostCanTest(const Expr *Pointer) const {
-  const Uses &Path = usesOf(U, Pointer);
+  const Effects &Path = effectsOf(U, Pointer);
   return P.Region && llvm::all_of(Path.Variables, [&](const auto &Entry) {
            const VarDecl *V = Entry.first;
            return P.isOutside(V) && !P.OnDevice.contains(V) &&

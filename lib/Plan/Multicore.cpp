@@ -29,7 +29,7 @@ bool isShortLaneLoop(const Unit &U, const Loop &L) {
   return isOverLanes(L) && L.Annotation && !isa<AttributedStmt>(L.Node) &&
          L.Children.empty() && !L.Form->ConstantTrips &&
          isa_and_nonnull<Expr, OpenACCAtomicConstruct>(soleStatement(L.Body)) &&
-         !usesOf(U, L.Body).Calls;
+         !effectsOf(U, L.Body).Calls;
 }
 
 bool hasPlainHeader(const Unit &U, const Loop &L) {
@@ -65,10 +65,10 @@ public:
 private:
   void takeThreads(CoreLoop &Core) const;
   bool fitsSimd(const Loop &L) const;
-  void addReductions(CoreLoop &Core, const Uses &Body) const;
-  void addScalars(CoreLoop &Core, const Uses &Body) const;
-  void addGangData(CoreLoop &Core, const Uses &Body) const;
-  void addInputs(CoreLoop &Core, const Uses &Body) const;
+  void addReductions(CoreLoop &Core, const Effects &Body) const;
+  void addScalars(CoreLoop &Core, const Effects &Body) const;
+  void addGangData(CoreLoop &Core, const Effects &Body) const;
+  void addInputs(CoreLoop &Core, const Effects &Body) const;
   std::optional<ReductionOp> operatorOf(const Loop &L, const VarDecl *V) const;
   std::vector<Private> gangData(const Loop &L) const;
 
@@ -112,7 +112,8 @@ void addReduction(const Unit &U, CoreLoop &Core, const Reduction &Reduced) {
 }
 
 /// Whether \p Target is part of a variable that each thread has its own of.
-bool isThreadsOwn(const CoreLoop &Core, const Uses &Body, const Expr *Target) {
+bool isThreadsOwn(const CoreLoop &Core, const Effects &Body,
+                  const Expr *Target) {
   Target = Target->IgnoreParenImpCasts();
   if (const auto *Member = dyn_cast<MemberExpr>(Target))
     return !Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
@@ -138,7 +139,7 @@ std::optional<ReductionOp> CorePlanner::operatorOf(const Loop &L,
   return findReduction(U, L.Body, V);
 }
 
-void CorePlanner::addReductions(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addReductions(CoreLoop &Core, const Effects &Body) const {
   const Loop &L = *Core.Planned;
   for (auto [Position, Reduced] : llvm::enumerate(K.Reductions)) {
     bool OnLoops = false, OnThisNest = false;
@@ -155,7 +156,7 @@ void CorePlanner::addReductions(CoreLoop &Core, const Uses &Body) const {
   }
 }
 
-void CorePlanner::addScalars(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addScalars(CoreLoop &Core, const Effects &Body) const {
   const Loop &L = *Core.Planned;
   for (const auto &[V, Use] : Body.Variables) {
     if (!isScalar(V) || !Use.mayChange() || Body.declares(V) ||
@@ -197,7 +198,7 @@ std::vector<Private> CorePlanner::gangData(const Loop &L) const {
   for (const Loop *Around = L.Parent; Around; Around = Around->Parent)
     for (const VarRef &Ref : privateClauses(*Around))
       Data.push_back(privateOf(Ref));
-  const Uses &Inside = usesOf(U, L.For);
+  const Effects &Inside = effectsOf(U, L.For);
   for (const VarDecl *V : K.Used.Variables.keys())
     if (K.Used.declares(V) && !Inside.declares(V) && V->hasLocalStorage() &&
         !V->getType()->isReferenceType())
@@ -207,9 +208,9 @@ std::vector<Private> CorePlanner::gangData(const Loop &L) const {
 
 /// A thread can stand for a gang only if nothing that it leaves in the gang's
 /// data is needed after the loop.
-void CorePlanner::addGangData(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addGangData(CoreLoop &Core, const Effects &Body) const {
   const Loop &L = *Core.Planned;
-  const Uses &Outside = usesOf(U, K.Code, L.For);
+  const Effects &Outside = effectsOf(U, K.Code, L.For);
   for (Private Copy : gangData(L)) {
     const VarDecl *V = Copy.Var;
     if (isDecided(Core, V))
@@ -228,7 +229,7 @@ void CorePlanner::addGangData(CoreLoop &Core, const Uses &Body) const {
 }
 
 /// A copy stays in a register, where the original must be loaded after stores.
-void CorePlanner::addInputs(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addInputs(CoreLoop &Core, const Effects &Body) const {
   for (const auto &[V, Use] : Body.Variables)
     if (isScalar(V) && !Use.mayChange() && !Body.declares(V) &&
         V->hasLocalStorage() && V->getDeclContext() == K.Function &&
@@ -240,7 +241,7 @@ void CorePlanner::addInputs(CoreLoop &Core, const Uses &Body) const {
 
 void CorePlanner::takeThreads(CoreLoop &Core) const {
   const Loop &L = *Core.Planned;
-  const Uses &Body = usesOf(U, L.Body);
+  const Effects &Body = effectsOf(U, L.Body);
   for (const VarRef &Ref : privateClauses(L))
     if (Private Copy = privateOf(Ref);
         Body.mentions(Copy.Var) && !isDecided(Core, Copy.Var))
@@ -267,7 +268,7 @@ bool CorePlanner::fitsSimd(const Loop &L) const {
       L.Form->Range || !L.Proof.MustBeDisjoint.empty() || R.Construct->If ||
       !K.Atomics.empty() || !hasPlainHeader(U, L))
     return false;
-  const Uses &Body = usesOf(U, L.Body);
+  const Effects &Body = effectsOf(U, L.Body);
   std::vector<Private> Own = gangData(L);
   for (const VarRef &Ref : privateClauses(L))
     Own.push_back(privateOf(Ref));
@@ -315,7 +316,7 @@ void CorePlanner::plan(const Loop &L, bool InThreads,
     Core.PlainHeader = hasPlainHeader(U, L);
     takeThreads(Core);
   } else if (Core.Simd) {
-    const Uses &Body = usesOf(U, L.Body);
+    const Effects &Body = effectsOf(U, L.Body);
     addReductions(Core, Body);
     addScalars(Core, Body);
   }

@@ -31,8 +31,9 @@ void findCaptures(const Unit &U, QualType T, const std::string &Name,
   if (!Record || Record->isUnion())
     return;
   const CXXRecordDecl *Closure = asClosure(T);
-  Uses Body =
-      Closure ? usesOf(U, Closure->getLambdaCallOperator()->getBody()) : Uses();
+  Effects Body = Closure
+                     ? effectsOf(U, Closure->getLambdaCallOperator()->getBody())
+                     : Effects();
   for (auto [Position, Field] : llvm::enumerate(Record->fields())) {
     std::vector<int64_t> At = Path;
     At.back() +=
@@ -59,7 +60,7 @@ void findCaptures(const Unit &U, QualType T, const std::string &Name,
 }
 
 /// What the kernel evaluates: its code, and the clauses that the host leaves.
-const Uses &findNeeds(Planner &P) {
+const Effects &findNeeds(Planner &P) {
   Kernel &K = P.K;
   SmallVector<const Stmt *, 8> Code(K.Code.begin(), K.Code.end()), Skip;
   auto AddSection = [&](const Bound *Section) {
@@ -81,7 +82,7 @@ const Uses &findNeeds(Planner &P) {
         !L.Form->ConstantTrips)
       Skip.push_back(L.Form->Limit);
   }
-  return usesOf(P.U, Code, Skip);
+  return effectsOf(P.U, Code, Skip);
 }
 
 bool hasBarriers(const Kernel &K) {
@@ -95,7 +96,7 @@ bool hasBarriers(const Kernel &K) {
 }
 
 /// Whether no other way into memory can meet \p V's at a written address.
-bool isUnaliased(const Planner &P, const Uses &Needs, const VarDecl *V) {
+bool isUnaliased(const Planner &P, const Effects &Needs, const VarDecl *V) {
   auto IsObject = [](const VarDecl *Any) {
     return !objectType(Any)->isPointerType() &&
            !Any->getType()->isReferenceType();
@@ -154,7 +155,7 @@ Passing passingOf(const Planner &P, const VarDecl *V, VariableUse Use) {
 
 void chooseParameters(Planner &P) {
   Kernel &K = P.K;
-  const Uses &Needs = findNeeds(P);
+  const Effects &Needs = findNeeds(P);
   K.UsesThis = Needs.This;
   // In the order of their declarations, as a person would list them.
   SmallVector<const VarDecl *, 16> Variables(Needs.Variables.keys());

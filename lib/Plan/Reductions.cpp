@@ -107,7 +107,7 @@ bool sameTarget(const Unit &U, const Reduction &A, const Reduction &B) {
 bool mentionsTarget(const Planner &P, ArrayRef<const Stmt *> Code,
                     ArrayRef<const Stmt *> Skip, const Reduction &R) {
   if (!R.Part)
-    return usesOf(P.U, Code, Skip).mentions(R.Var);
+    return effectsOf(P.U, Code, Skip).mentions(R.Var);
   bool Found = false;
   for (const Stmt *Root : Code)
     walk(Root, [&](const Stmt *S) {
@@ -127,12 +127,13 @@ bool isFixedIn(const Planner &P, const VarRef &Ref,
   SmallVector<const Stmt *, 4> Inputs{Ref.Base};
   for (const Bound &B : Ref.Bounds)
     Inputs.append({B.Start, B.Length});
-  const Uses &Whole = usesOf(P.U, Code);
-  return llvm::none_of(usesOf(P.U, Inputs).Variables, [&](const auto &Entry) {
-    const VarDecl *V = Entry.first;
-    return Whole.declares(V) || (isScalar(V) && Whole.of(V).mayChange() &&
-                                 variableOf(Ref.Base) != V);
-  });
+  const Effects &Whole = effectsOf(P.U, Code);
+  return llvm::none_of(
+      effectsOf(P.U, Inputs).Variables, [&](const auto &Entry) {
+        const VarDecl *V = Entry.first;
+        return Whole.declares(V) || (isScalar(V) && Whole.of(V).mayChange() &&
+                                     variableOf(Ref.Base) != V);
+      });
 }
 
 /// The reductions that apply to \p L: by a clause on it, around it or inside
@@ -276,7 +277,7 @@ void planRegionClauses(Planner &P) {
       for (const Loop &L : P.K.Loops)
         if (L.isPartitioned() && P.teamInside(&L) == Team::Thread)
           Parallel.push_back(L.Node);
-      R->OncePerGang = usesOf(P.U, P.K.Code, Parallel).mentions(R->Var) &&
+      R->OncePerGang = effectsOf(P.U, P.K.Code, Parallel).mentions(R->Var) &&
                        findReduction(P.U, P.Region->Body, R->Var) != R->Op;
     }
     P.K.Reductions.push_back(*R);

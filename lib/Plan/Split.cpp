@@ -49,7 +49,7 @@ const Splitter::Verdict &Splitter::judge(const Stmt *Node) {
   if (New) {
     Kernel Trial;
     Trial.Code = {Node};
-    Trial.Used = usesOf(U, Node);
+    Trial.Used = effectsOf(U, Node);
     Planner P(Around, Trial, /*AssumeDisjoint=*/true);
     findLoops(P);
     const Loop &L = Trial.Loops.front();
@@ -78,7 +78,7 @@ bool Splitter::hostCanRun(const Stmt *S,
                           std::vector<const VarDecl *> *Loaded) const {
   if (!S)
     return true;
-  const Uses &Here = usesOf(U, S);
+  const Effects &Here = effectsOf(U, S);
   bool Simple = isa<Expr, DeclStmt, NullStmt>(S) && !U.Directives.at(S);
   if (!Simple || readsQualifiedVariable(S) || Here.This || Here.Calls ||
       Here.ReadsMemory || Here.WritesMemory)
@@ -226,7 +226,7 @@ bool Splitter::noteDeviceScalars(const HostStep &Root) {
       Around.OnDevice.insert_range(Step.Created);
     if (Step.What != Kind::Launch)
       return;
-    const Uses &Here = usesOf(U, Step.Code);
+    const Effects &Here = effectsOf(U, Step.Code);
     for (const auto &[V, Use] : Here.Variables) {
       if (!isScalar(V) || !Use.mayChange() || Here.declares(V))
         continue;
@@ -247,7 +247,7 @@ bool Splitter::noteDeviceScalars(const HostStep &Root) {
             Indexed.push_back(S);
           return true;
         });
-      if (usesOf(U, Step.Code, Indexed).of(V).mayChange() &&
+      if (effectsOf(U, Step.Code, Indexed).of(V).mayChange() &&
           Around.Live.isLiveAfter(Step.Code.back(), V, Within))
         Around.OnDevice.insert(V);
     }

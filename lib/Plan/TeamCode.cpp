@@ -16,14 +16,14 @@ using namespace clang;
 namespace acc2cuda {
 namespace {
 
-struct Effects {
+struct Traffic {
   bool Reads = false;
   bool Writes = false;
 
-  bool conflictsWith(Effects Next) const {
+  bool conflictsWith(Traffic Next) const {
     return (Writes && (Next.Reads || Next.Writes)) || (Reads && Next.Writes);
   }
-  void add(Effects Next) {
+  void add(Traffic Next) {
     Reads |= Next.Reads;
     Writes |= Next.Writes;
   }
@@ -46,13 +46,13 @@ private:
     return Step;
   }
   bool isStable(const VarDecl *V) const;
-  Effects effectsOf(ArrayRef<const Stmt *> Code) const;
+  Traffic effectsOf(ArrayRef<const Stmt *> Code) const;
   bool needsLeader(ArrayRef<const Stmt *> Code) const;
   bool holdsParallelWork(const Stmt *S) const;
   bool isPlain(const Stmt *S) const;
   bool reusesTeamStorage(const Loop &L) const;
 
-  void reach(const Stmt *S, Effects Own, bool LeaderOnly);
+  void reach(const Stmt *S, Traffic Own, bool LeaderOnly);
   void settle(bool &Barrier);
   void lead(ArrayRef<const Stmt *> Code);
   void evaluate(const Stmt *At, const Stmt *Value);
@@ -67,7 +67,7 @@ private:
   const Loop *Inside;
   Team By;
   /// Accesses since the last barrier, by the first thread alone and by any.
-  Effects ByLeader, ByAll;
+  Traffic ByLeader, ByAll;
   /// A `continue` goes to an iteration that cannot conflict with this one.
   bool FreeToContinue = false;
 };
@@ -85,9 +85,9 @@ bool TeamPlanner::isStable(const VarDecl *V) const {
          U.Context.getBaseElementType(objectType(V)).isConstQualified();
 }
 
-Effects TeamPlanner::effectsOf(ArrayRef<const Stmt *> Code) const {
+Traffic TeamPlanner::effectsOf(ArrayRef<const Stmt *> Code) const {
   const Uses &Here = usesOf(U, Code);
-  Effects Result{Here.ReadsMemory && (Here.Calls || Here.Indirect),
+  Traffic Result{Here.ReadsMemory && (Here.Calls || Here.Indirect),
                  Here.WritesMemory};
   for (const auto &[V, Use] : Here.Variables) {
     Result.Reads |= Use.Dereferenced && !isStable(V);
@@ -146,7 +146,7 @@ bool TeamPlanner::reusesTeamStorage(const Loop &L) const {
   });
 }
 
-void TeamPlanner::reach(const Stmt *S, Effects Own, bool LeaderOnly) {
+void TeamPlanner::reach(const Stmt *S, Traffic Own, bool LeaderOnly) {
   if (ByAll.conflictsWith(Own) ||
       (!LeaderOnly && ByLeader.conflictsWith(Own))) {
     stepAt(S).BarrierBefore = true;
@@ -272,7 +272,7 @@ void TeamPlanner::parallelLoop(const Loop &L) {
   const Loop *Innermost = &L;
   while (Innermost->tightChild() && Innermost->tightChild()->Joined)
     Innermost = Innermost->tightChild();
-  Effects Whole = effectsOf(L.Node);
+  Traffic Whole = effectsOf(L.Node);
   bool Combines =
       !L.Reductions.empty() && llvm::any_of(L.Reductions, [](const auto &R) {
         return R.How == Reduction::Method::Into;
@@ -291,11 +291,11 @@ void TeamPlanner::parallelLoop(const Loop &L) {
 /// A loop that runs in order.
 void TeamPlanner::repeat(const Stmt *At, ArrayRef<const Stmt *> Header,
                          const Stmt *Body) {
-  Effects Whole = effectsOf(At);
-  Effects Before = ByAll;
+  Traffic Whole = effectsOf(At);
+  Traffic Before = ByAll;
   // An iteration starts from no pending access but the header's reads.
   reach(At, Whole, /*LeaderOnly=*/false);
-  ByAll = stepAt(At).BarrierBefore ? Effects() : Before;
+  ByAll = stepAt(At).BarrierBefore ? Traffic() : Before;
   Before = ByAll;
   for (const Stmt *Part : Header) {
     if (Part && holdsParallelWork(Part))
@@ -306,7 +306,7 @@ void TeamPlanner::repeat(const Stmt *At, ArrayRef<const Stmt *> Header,
     else if (Part)
       ByAll.Reads |= effectsOf(Part).Reads;
   }
-  Effects Entry = ByAll, Leader = ByLeader;
+  Traffic Entry = ByAll, Leader = ByLeader;
   iterate(Body, Whole.Writes);
   ByAll.add(Entry);
   ByAll.Reads |= Whole.Reads && !Whole.Writes;
@@ -324,7 +324,7 @@ void TeamPlanner::control(const Stmt *At, const Stmt *S) {
     evaluate(At, If->getInit());
     evaluate(At, If->getConditionVariableDeclStmt());
     evaluate(At, If->getCond());
-    Effects All = ByAll, Leader = ByLeader;
+    Traffic All = ByAll, Leader = ByLeader;
     sequence(If->getThen());
     std::swap(All, ByAll);
     std::swap(Leader, ByLeader);
@@ -346,7 +346,7 @@ void TeamPlanner::control(const Stmt *At, const Stmt *S) {
   if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     evaluate(At, Switch->getInit());
     evaluate(At, Switch->getCond());
-    Effects All = ByAll, Leader = ByLeader;
+    Traffic All = ByAll, Leader = ByLeader;
     sequence(Switch->getBody());
     ByAll.add(All);
     return ByLeader.add(Leader);

@@ -4,7 +4,7 @@
 #ifndef ACC2CUDA_ANALYSIS_LIVENESS_H
 #define ACC2CUDA_ANALYSIS_LIVENESS_H
 
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 namespace acc2cuda {
 
@@ -35,13 +35,13 @@ public:
   }
 
 private:
-  void noteReferences(const clang::DeclStmt *Declarations);
   void noteAddressesInClauses(const Directive &D);
 
   const Unit &U;
   const clang::FunctionDecl *Function;
   llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
-  llvm::SmallPtrSet<const clang::VarDecl *, 16> Reachable;
+  /// The variables that a data clause names as a whole.
+  llvm::SmallPtrSet<const clang::VarDecl *, 16> Mapped;
   bool HasLabels = false;
 };
 

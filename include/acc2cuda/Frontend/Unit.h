@@ -20,7 +20,7 @@ class CompilerInstance;
 namespace acc2cuda {
 
 class TokenLog;
-struct KnownUses;
+struct KnownEffects;
 
 /// Something that `-Minfo` tells the user.
 struct Remark {
@@ -49,8 +49,8 @@ struct Unit {
               clang::SourceLocation Where, const llvm::Twine &Message) const;
   mutable std::set<std::pair<clang::SourceLocation, std::string>> Reported = {};
   mutable bool Repeated = false;
-  /// Where `usesOf` keeps its answers.
-  mutable std::shared_ptr<KnownUses> UsesMemo = {};
+  /// Where the model of effects keeps its answers.
+  mutable std::shared_ptr<KnownEffects> EffectsMemo = {};
 };
 
 /// Sets \p Compiler up to read the dialect, and returns a consumer that calls

@@ -71,7 +71,7 @@ std::string compareData(const Unit &U, StringRef Name, const std::string &Host,
 
 std::string comparisonCalls(const Unit &U, const Region &R) {
   std::string Text = concat("acc2cuda_record(", HostRegion, ");\n");
-  const Uses &Body = usesOf(U, R.Construct->Body);
+  const Effects &Body = effectsOf(U, R.Construct->Body);
   for (const auto &[V, Use] : Body.Variables) {
     if (Body.declares(V) || V->isUsableInConstantExpressions(U.Context))
       continue;
