@@ -95,36 +95,79 @@ bool hasBarriers(const Kernel &K) {
   });
 }
 
-/// Whether no other way into memory can meet \p V's at a written address.
-bool isUnaliased(const Planner &P, const Effects &Needs, const VarDecl *V) {
-  auto IsObject = [](const VarDecl *Any) {
-    return !objectType(Any)->isPointerType() &&
-           !Any->getType()->isReferenceType();
+/// Says which parameters may be `__restrict__`: those whose memory no other way
+/// can meet at a written address (C 6.7.3.1).
+class AliasProof {
+public:
+  AliasProof(const Planner &P, const Effects &Needs);
+  bool isUnaliased(const VarDecl *V) const;
+
+private:
+  /// A variable through which the kernel reaches memory.
+  struct Way {
+    const VarDecl *Var;
+    bool IsObject, Restricted, Changes;
+    /// No pointer that the kernel is given was computed from it.
+    bool Alone;
   };
+  Way wayOf(const VarDecl *V) const;
+  bool excludes(const Way &One, const Way &Other) const;
+
+  const Planner &P;
+  const Effects &Needs;
+  const bool Barriers = hasBarriers(P.K);
+  std::vector<Way> Ways;
+  llvm::DenseSet<std::pair<const VarDecl *, const VarDecl *>> Tested;
+};
+
+AliasProof::AliasProof(const Planner &P, const Effects &Needs)
+    : P(P), Needs(Needs) {
+  for (const VarDecl *V : Needs.Variables.keys()) {
+    const bool IsPointer = objectType(V)->isPointerType();
+    if (P.isOutside(V) && (IsPointer || P.isMapped(V)) &&
+        (IsPointer || !isScalar(V) ||
+         P.bindingInside(nullptr, V).What == Binding::Kind::Memory))
+      Ways.push_back(wayOf(V));
+  }
+  for (const AliasPair &Pair : P.K.Assumptions)
+    Tested.insert(
+        std::minmax({variableOf(Pair.First), variableOf(Pair.Second)}));
+}
+
+AliasProof::Way AliasProof::wayOf(const VarDecl *V) const {
+  const VariableUse Use = Needs.of(V);
+  // The promise is about the pointer's value, not about where that is kept.
+  const bool Restricted = objectType(V).isRestrictQualified() &&
+                          objectType(V)->isPointerType() && !P.isMapped(V);
+  return {V,
+          !objectType(V)->isPointerType() && !V->getType()->isReferenceType(),
+          Restricted, changesData(Use),
+          Restricted && !(Use.Target & touch::Lose) &&
+              !mayBeBasedOn(P.U, nullptr, V, P.K.Code)};
+}
+
+/// `restrict` allows access through a pointer that is based on the one so
+/// declared, as in `next = cells + 1`.
+bool AliasProof::excludes(const Way &One, const Way &Other) const {
+  return One.Restricted && (One.Alone || Other.Restricted || Other.IsObject ||
+                            !mayBeBasedOn(P.U, Other.Var, One.Var));
+}
+
+bool AliasProof::isUnaliased(const VarDecl *V) const {
+  const Way Own = wayOf(V);
   // A compiler may move an access through such a pointer across a barrier.
-  if (changesData(Needs.of(V)) && (hasBarriers(P.K) || Needs.Calls))
-    return objectType(V).isRestrictQualified() && !hasBarriers(P.K) &&
-           P.K.Top == Team::Thread;
-  if (objectType(V).isRestrictQualified() || P.U.Options.SafePointers)
-    return true;
-  if (Needs.Indirect || Needs.Calls)
+  if (Own.Changes && (Barriers || Needs.Calls) &&
+      (!Own.Restricted || Barriers || P.K.Top != Team::Thread))
     return false;
-  return llvm::all_of(Needs.Variables, [&](const auto &Entry) {
-    const VarDecl *Other = Entry.first;
-    bool Reaches = objectType(Other)->isPointerType() || P.isMapped(Other);
-    if (Other == V || !Reaches || !P.isOutside(Other) ||
-        (IsObject(V) && IsObject(Other)) ||
-        (isScalar(Other) && !Other->getType()->isPointerType() &&
-         P.bindingInside(nullptr, Other).What != Binding::Kind::Memory) ||
-        (objectType(Other).isRestrictQualified() &&
-         Entry.second.Dereferenced) ||
-        (!changesData(Entry.second) && !changesData(Needs.of(V))))
-      return true;
-    return llvm::any_of(P.K.Assumptions, [&](const AliasPair &Pair) {
-      const VarDecl *First = variableOf(Pair.First),
-                    *Second = variableOf(Pair.Second);
-      return (First == V && Second == Other) || (First == Other && Second == V);
-    });
+  if (Own.Alone || P.U.Options.SafePointers)
+    return true;
+  if (Needs.Indirect || (Needs.Calls && !Own.Restricted))
+    return false;
+  return llvm::all_of(Ways, [&](const Way &Other) {
+    return Other.Var == V || (Own.IsObject && Other.IsObject) ||
+           (!Own.Changes && !Other.Changes) ||
+           Tested.contains(std::minmax({V, Other.Var})) ||
+           excludes(Own, Other) || excludes(Other, Own);
   });
 }
 
@@ -157,6 +200,7 @@ void chooseParameters(Planner &P) {
   Kernel &K = P.K;
   const Effects &Needs = findNeeds(P);
   K.UsesThis = Needs.This;
+  const AliasProof Aliases(P, Needs);
   // In the order of their declarations, as a person would list them.
   SmallVector<const VarDecl *, 16> Variables(Needs.Variables.keys());
   llvm::sort(Variables, [&](const VarDecl *A, const VarDecl *B) {
@@ -191,9 +235,9 @@ void chooseParameters(Planner &P) {
     Passed.Dereferenced = Use.Dereferenced || !objectType(V)->isPointerType();
     Passed.Restrict =
         (Passed.How == Passing::Address || P.isDevicePointer(V)) &&
-        !Passed.Initial && !Use.Written && isUnaliased(P, Needs, V);
+        !Passed.Initial && !Use.Written && Aliases.isUnaliased(V);
     if (objectType(V)->isArrayType() && Passed.How == Passing::Address)
-      Passed.Restrict = isUnaliased(P, Needs, V);
+      Passed.Restrict = Aliases.isUnaliased(V);
     if (asClosure(objectType(V)))
       findCaptures(P.U, objectType(V), "", {0}, Passed.Captures);
     K.Parameters.push_back(std::move(Passed));
