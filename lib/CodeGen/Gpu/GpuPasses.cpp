@@ -27,6 +27,32 @@ const Argument *asKernelPointer(const Value *Object) {
              : nullptr;
 }
 
+/// Clang takes a reference, and `this`, for an object that can be loaded at any
+/// time. On the device it may be absent, by `no_create`, or only partly
+/// present, so only a load that the program performs may happen.
+struct ForgetDereferenceable : PassInfoMixin<ForgetDereferenceable> {
+  static AttributeList strip(LLVMContext &Context, AttributeList Attributes) {
+    for (unsigned Index : Attributes.indexes())
+      for (Attribute::AttrKind Kind :
+           {Attribute::Dereferenceable, Attribute::DereferenceableOrNull})
+        Attributes = Attributes.removeAttributeAtIndex(Context, Index, Kind);
+    return Attributes;
+  }
+
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    for (Function &F : M) {
+      if (!F.isIntrinsic())
+        F.setAttributes(strip(M.getContext(), F.getAttributes()));
+      for (Instruction &I : instructions(F)) {
+        if (auto *Call = dyn_cast<CallBase>(&I))
+          Call->setAttributes(strip(M.getContext(), Call->getAttributes()));
+        I.setMetadata(LLVMContext::MD_dereferenceable, nullptr);
+      }
+    }
+    return PreservedAnalyses::none();
+  }
+};
+
 /// Lets a load of data that the kernel never writes leave a loop with barriers.
 struct HoistOverBarriers : PassInfoMixin<HoistOverBarriers> {
   static bool isConstant(const Value *Address) {
@@ -141,6 +167,10 @@ struct UnrollShortLoops : PassInfoMixin<UnrollShortLoops> {
 } // namespace
 
 void addGpuPasses(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(ForgetDereferenceable());
+      });
   // By now all is inlined, and it is known which parameters are only read.
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
