@@ -21,7 +21,7 @@ include(utils/cmake/Sanitize.cmake)
 include(utils/cmake/ClangLayer.cmake)
 
 foreach(layer Headers Emulator Runtime
-              Frontend Analysis Plan Emit Translate
+              Frontend Analysis Plan Lower Emit Translate
               Inspect Toolchain CodeGen Driver)
   add_subdirectory(lib/${layer})
 endforeach()

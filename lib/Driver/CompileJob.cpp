@@ -118,7 +118,9 @@ Expected<Translation> CompileJob::translate() {
   auto Compiler = prepare(Pass::Translate);
   if (!Compiler)
     return Compiler.takeError();
-  TranslateAction Action(Options.Translate);
+  TranslateOptions Asked = Options.Translate;
+  Asked.DumpsPlan = Options.Emit == Stage::Plan;
+  TranslateAction Action(Asked);
   if (Error Failure = runAction(**Compiler, Action))
     return Failure;
   if (!Action.Result.HasDirectives)
@@ -156,6 +158,9 @@ Error CompileJob::build(Translation &File, bool OnlyChecks) {
   Stem.consume_back(".acc");
   StageFiles Files(S, Stem);
   const bool HasDeviceCode = !File.Cuda.Text.empty();
+  if (HasDeviceCode)
+    if (Error Failure = Files.offer(Stage::Plan, File.Plan))
+      return Failure;
   if (HasDeviceCode)
     if (Error Failure = Files.offer(Stage::Cuda, File.Cuda.Text))
       return Failure;

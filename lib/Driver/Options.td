@@ -24,7 +24,7 @@ def keepgpu : F<"keepgpu">,
 def keepgpu_EQ : J<"keepgpu=">, MetaVarName<"<folder>">,
   HelpText<"Keep them in <folder>">;
 def emit_EQ : Joined<["--"], "emit=">, MetaVarName<"<stage>">,
-  HelpText<"Write cuda, host, llvm, ptx, sass, listing, html or json and stop">;
+  HelpText<"Write plan, cuda, host, llvm, ptx, sass, listing, html or json and stop">;
 def dump_opt_asm_EQ : J<"dump-opt-asm=">, MetaVarName<"<file>">,
   HelpText<"When linking, write the listing of the final device code">;
 def Minfo : F<"Minfo">;

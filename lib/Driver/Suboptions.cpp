@@ -139,7 +139,8 @@ Words emitWords() {
   return {{"cuda", Emit(Stage::Cuda)}, {"host", Emit(Stage::Host)},
           {"llvm", Emit(Stage::Llvm)}, {"ptx", Emit(Stage::Ptx)},
           {"sass", Emit(Stage::Sass)}, {"listing", Emit(Stage::Listing)},
-          {"html", Emit(Stage::Html)}, {"json", Emit(Stage::Json)}};
+          {"html", Emit(Stage::Html)}, {"json", Emit(Stage::Json)},
+          {"plan", Emit(Stage::Plan)}};
 }
 
 Words libraryWords() {

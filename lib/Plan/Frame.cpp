@@ -5,7 +5,8 @@
 //   double a[1500], b[1000];    =>    double (&a)[1500] = a_copies[...];
 //                                     double b[1000];
 
-#include "Planner.h"
+#include "Objects.h"
+#include "Routines.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -73,9 +74,7 @@ int64_t FrameMeter::bytesOfCall(const FunctionDecl *Callee) {
     return Entry->second;
   const Frame Inside =
       measure(Callee->getBody(), [](const VarDecl *) { return true; });
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  HasLargeRoutine |= Inside.Own > MostFrameBytes &&
-                     !(Method && Method->getParent()->isLambda());
+  HasLargeRoutine |= Inside.Own > MostFrameBytes && !isLambda(Callee);
   return Known[Callee] = Inside.Own + Inside.Callees;
 }
 
@@ -154,7 +153,8 @@ std::vector<Movable> findMovable(Planner &P, VariableSet &Declared) {
       for (const Decl *D : cast<DeclStmt>(S)->decls())
         if (const auto *V = dyn_cast<VarDecl>(D);
             V && !K.Homes.contains(V) && !P.isOutside(V) &&
-            !V->isUsableInConstantExpressions(P.U.Context)) {
+            !V->isUsableInConstantExpressions(P.U.Context) &&
+            canRedeclare(P, cast<DeclStmt>(S), V, {Storage::Scratch})) {
           Declared.insert(V);
           Found.push_back({localBytes(P.U, V),
                            [&K, V] { K.Homes[V] = {Storage::Scratch}; }});

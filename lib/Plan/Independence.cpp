@@ -75,10 +75,7 @@ void LoopFinder::collapse(Loop &L) {
 
 LoopOrder LoopFinder::orderOf(const Loop &L) const {
   const Directive *D = L.directive();
-  const Directive *Routine = U.Directives.routineOf(P.Function);
-  if (P.Region
-          ? P.Region->isSerial()
-          : !Routine || !(Routine->Gang || Routine->Worker || Routine->Vector))
+  if (P.Region ? P.Region->isSerial() : !routineLevelOf(U, P.Function))
     return LoopOrder::Seq;
   if (D && D->Order != LoopOrder::Unspecified)
     return D->Order;

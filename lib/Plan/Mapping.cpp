@@ -5,6 +5,7 @@
 // dimensions, and an innermost parallel loop takes all threads that are left.
 
 #include "Planner.h"
+#include "Routines.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -34,6 +35,8 @@ unsigned levelsOf(const Directive *D) {
   return (D->Gang ? 1U << (D->Gang->Dim - 1) : 0) | (D->Worker ? Worker : 0U) |
          (D->Vector ? Vector : 0U);
 }
+
+bool isVector(const Directive *Routine) { return levelsOf(Routine) == Vector; }
 
 /// Whether \p Subscript moves by one when \p Index does.
 bool followsIndex(const Expr *Subscript, const VarDecl *Index) {
@@ -109,7 +112,7 @@ Mapper::Mapper(Planner &P) : P(P), U(P.U) {
       Around = Around->Parent;
     return L.Independent && !Around;
   };
-  const bool CallsRoutines = P.K.Top != Team::Thread;
+  const bool CallsRoutines = P.K.Top != Team::Thread || P.K.CallsGangRoutine;
   OwnsGrid = P.Region->NumGangs.empty() && !CallsRoutines &&
              llvm::count_if(P.K.Loops, IsTop) == 1;
 }
@@ -154,11 +157,11 @@ Nest Mapper::nearestIndependent(const Loop &L) const {
 
 unsigned Mapper::levelsNamedInside(const Loop &L) const {
   unsigned Levels = 0;
-  walk(L.Body, [&](const Stmt *S) {
+  walkEvaluated(L.Body, [&](const Stmt *S) {
     if (const Loop *Inner = P.K.loopAt(S); Inner && Inner->Independent)
       Levels |= levelsOf(Inner->Annotation);
     if (const Directive *Routine = parallelRoutineOf(U, S))
-      Levels |= levelsOf(Routine) | Vector | (Routine->Vector ? 0U : Worker) |
+      Levels |= levelsOf(Routine) | Vector | (isVector(Routine) ? 0U : Worker) |
                 (Routine->Gang ? GangX : 0U);
     return true;
   });
@@ -397,13 +400,22 @@ bool isUnderWorkerClause(const Planner &P, const Stmt *S) {
   return false;
 }
 
+/// A function cannot know the level of a lambda that it is given, but must
+/// state that of a routine that it names.
+bool lacksDirective(const Planner &P, const Stmt *Call) {
+  const FunctionDecl *Callee = calleeOf(P.U, Call);
+  return !P.U.Directives.routineOf(P.Function) && !isLambda(P.Function) &&
+         !P.Function->isImplicit() && P.U.Directives.routineOf(Callee) &&
+         !isLambda(Callee);
+}
+
 } // namespace
 
 void mapLoops(Planner &P) {
   Kernel &K = P.K;
   unsigned Free = AnyGang | Worker | Vector;
   if (!P.Region) {
-    unsigned Level = levelsOf(P.U.Directives.routineOf(P.Function));
+    unsigned Level = levelsOf(routineLevelOf(P.U, P.Function));
     Free = !Level            ? 0
            : Level & AnyGang ? Vector | (2 * (Level & AnyGang) - 1)
                              : Vector;
@@ -413,9 +425,9 @@ void mapLoops(Planner &P) {
   }
   // A routine's lanes are a whole block, unless a worker loop calls it.
   for (const Stmt *Root : K.Code)
-    walk(Root, [&](const Stmt *S) {
+    walkEvaluated(Root, [&](const Stmt *S) {
       const Directive *Routine = parallelRoutineOf(P.U, S);
-      if (Routine && !P.Region && !Free)
+      if (Routine && !P.Region && (!Free || lacksDirective(P, S)))
         P.U.error(S->getBeginLoc(),
                   "a function that calls a gang, worker or vector routine "
                   "needs a 'routine' directive of at least that level");
@@ -423,10 +435,14 @@ void mapLoops(Planner &P) {
         return true;
       K.Top = Team::Block;
       K.CallsGangRoutine |= Routine->Gang && (Free & AnyGang);
-      if (!Routine->Vector || !isUnderWorkerClause(P, S))
+      if (!isVector(Routine) || !isUnderWorkerClause(P, S))
         Free &= ~Worker;
       return true;
     });
+  if (K.Obstacle) {
+    Free &= AnyGang;
+    K.Top = Team::Thread;
+  }
   Mapper Loops(P);
   for (Loop *L : K.Outermost)
     Loops.map(*L, Free);

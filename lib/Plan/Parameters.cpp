@@ -86,13 +86,7 @@ const Effects &findNeeds(Planner &P) {
 }
 
 bool hasBarriers(const Kernel &K) {
-  return !K.Atomics.empty() || llvm::any_of(K.Steps, [](const auto &Entry) {
-    const TeamStep &Step = Entry.second;
-    return Step.BarrierBefore || Step.BarrierAfter || Step.Once ||
-           !Step.HoistedCalls.empty();
-  }) || llvm::any_of(K.Loops, [](const Loop &L) {
-    return !L.Reductions.empty();
-  });
+  return !K.Atomics.empty() || K.Synchronizes;
 }
 
 /// Says which parameters may be `__restrict__`: those whose memory no other way

@@ -26,6 +26,15 @@ void readInnerDirectives(Planner &P) {
     });
 }
 
+/// A private that is passed by value needs no storage besides its parameter.
+void dropPassedCopies(Kernel &K) {
+  llvm::erase_if(K.Tree.Children.front().Children, [&](const Node &N) {
+    return N.Object.Var && llvm::none_of(K.Privates, [&](const Private &Copy) {
+             return Copy.Var == N.Object.Var;
+           });
+  });
+}
+
 std::string identifierFrom(StringRef Text) {
   std::string Name;
   for (char C : Text)
@@ -59,7 +68,8 @@ std::string instanceSuffix(const FunctionDecl *F) {
 
 class RegionPlanner {
 public:
-  explicit RegionPlanner(const Unit &U) : U(U) {}
+  explicit RegionPlanner(KernelPlanner &Kernels)
+      : U(Kernels.U), Kernels(Kernels) {}
   Region plan(const Directive &Construct);
 
 private:
@@ -70,6 +80,7 @@ private:
   void findHostPrivates(const RegionContext &Around, Region &R) const;
 
   const Unit &U;
+  KernelPlanner &Kernels;
   llvm::StringSet<> Names;
   std::map<const FunctionDecl *, Liveness> Functions;
   /// Scalars that some region's clause or code may have left on the device.
@@ -101,12 +112,13 @@ void RegionPlanner::name(Kernel &K, StringRef Variant) {
 
 void RegionPlanner::planLaunch(const RegionContext &Around, HostStep &Step,
                                const VariableSet &Exported) {
-  Step.Main = planKernel(Around, Step.Code, Exported, /*AssumeDisjoint=*/true);
+  Step.Main =
+      planKernel(Kernels, Around, Step.Code, Exported, /*AssumeDisjoint=*/true);
   name(*Step.Main, "");
   if (Step.Main->Assumptions.empty() && Step.Main->MustBePositive.empty())
     return;
-  Step.Fallback =
-      planKernel(Around, Step.Code, Exported, /*AssumeDisjoint=*/false);
+  Step.Fallback = planKernel(Kernels, Around, Step.Code, Exported,
+                             /*AssumeDisjoint=*/false);
   name(*Step.Fallback, "_overlap");
   Planner P(Around, *Step.Main, true);
   const Stmt *Code = Step.Code.size() == 1 ? Step.Code[0] : Around.Region->Body;
@@ -218,19 +230,24 @@ Region RegionPlanner::plan(const Directive &Construct) {
 
 } // namespace
 
-std::unique_ptr<Kernel> planKernel(const RegionContext &Around,
+std::unique_ptr<Kernel> planKernel(KernelPlanner &Kernels,
+                                   const RegionContext &Around,
                                    ArrayRef<const Stmt *> Code,
                                    const VariableSet &Exported,
-                                   bool AssumeDisjoint) {
+                                   bool AssumeDisjoint, TeamChoices Teams) {
   auto K = std::make_unique<Kernel>();
   K->Function = Around.Function;
   K->Region = Around.Region;
+  K->Location = (Around.Region ? Around.Region->Location
+                               : Around.Function->getLocation());
   K->Code = Code;
   K->Used = usesOf(Around.U, Code);
   for (const VarDecl *V : Exported)
     if (K->Used.declares(V))
       K->Exported.insert(V);
   Planner P(Around, *K, AssumeDisjoint);
+  K->Obstacle = Teams.Obstacle;
+  P.Teams = std::move(Teams);
   readInnerDirectives(P);
   findLoops(P);
   mapLoops(P);
@@ -242,18 +259,22 @@ std::unique_ptr<Kernel> planKernel(const RegionContext &Around,
   limitFrame(P);
   findHostCounts(P);
   coverNest(P);
-  planTeamCode(P);
-  fitWorkersToWarps(P);
-  shareOutBlock(P);
+  if (std::optional<TeamChoices> Next = buildTree(P, Kernels))
+    return planKernel(Kernels, Around, Code, Exported, AssumeDisjoint,
+                      std::move(*Next));
+  Kernels.Lower(P.U, *K);
   chooseCounters(P);
-  if (Around.Region)
+  if (Around.Region) {
     chooseParameters(P);
+    dropPassedCopies(*K);
+  }
   return K;
 }
 
-Plan planRegions(const Unit &U) {
+Plan planRegions(KernelPlanner &Kernels) {
+  const Unit &U = Kernels.U;
   Plan Result;
-  RegionPlanner Regions(U);
+  RegionPlanner Regions(Kernels);
   for (const Directive &D : U.Directives.All) {
     const bool HoldsData = D.Kind == OpenACCDirectiveKind::Data ||
                            D.Kind == OpenACCDirectiveKind::HostData;
@@ -268,11 +289,6 @@ Plan planRegions(const Unit &U) {
       Result.Regions.push_back(Regions.plan(D));
   }
   return Result;
-}
-
-std::unique_ptr<Kernel> planRoutine(const Unit &U, const FunctionDecl *F) {
-  Liveness Live(U, F);
-  return planKernel({U, Live, F}, F->getBody(), {}, /*AssumeDisjoint=*/false);
 }
 
 } // namespace acc2cuda

@@ -95,7 +95,8 @@ const VarRef *RegionContext::privateClause(const VarDecl *V) const {
 
 Sharing RegionContext::sharingOf(const VarDecl *V) const {
   if (!Region)
-    return V->hasLocalStorage() && !V->getType()->isReferenceType()
+    return V->hasLocalStorage() && !V->getType()->isReferenceType() &&
+                   V->getDeclContext() == Function
                ? Sharing::FirstPrivate
                : Sharing::Mapped;
   if (const VarRef *Ref = privateClause(V))
@@ -236,28 +237,6 @@ bool privatizes(const Loop &L, const VarDecl *V) {
   auto TakesValue = [V](const Induction &I) { return I.Var == V && !I.Start; };
   return L.Form->Range || !(TakesValue(L.Form->Index) ||
                             llvm::any_of(L.Form->Companions, TakesValue));
-}
-
-const Directive *parallelRoutineOf(const Unit &U, const Stmt *Call) {
-  const auto *Callable = dyn_cast<CallExpr>(Call);
-  const FunctionDecl *Callee = Callable ? Callable->getDirectCallee() : nullptr;
-  const Directive *Routine = Callee ? U.Directives.routineOf(Callee) : nullptr;
-  // What runs on the device is the function that it is bound to.
-  if (Routine && Routine->Bind && U.Directives.routineOf(Routine->Bind))
-    Routine = U.Directives.routineOf(Routine->Bind);
-  return Routine && (Routine->Gang || Routine->Worker || Routine->Vector)
-             ? Routine
-             : nullptr;
-}
-
-bool callsParallelRoutine(const Unit &U, ArrayRef<const Stmt *> Code) {
-  bool Found = false;
-  for (const Stmt *Root : Code)
-    walk(Root, [&](const Stmt *S) {
-      Found |= parallelRoutineOf(U, S) != nullptr;
-      return !Found;
-    });
-  return Found;
 }
 
 bool readsQualifiedVariable(const Stmt *S) {

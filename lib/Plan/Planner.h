@@ -59,6 +59,14 @@ struct Binding {
   bool Outside = false;
 };
 
+/// What an attempt to plan a kernel leaves to the next.
+struct TeamChoices {
+  /// Variables that a team must keep one copy of.
+  VariableSet Shared;
+  /// Set if a gang must have one thread.
+  std::optional<Remark> Obstacle;
+};
+
 struct Planner : RegionContext {
   Planner(const RegionContext &Around, Kernel &K, bool AssumeDisjoint)
       : RegionContext(Around), K(K), AssumeDisjoint(AssumeDisjoint) {}
@@ -68,6 +76,7 @@ struct Planner : RegionContext {
   bool AssumeDisjoint;
   /// Scalars that would be firstprivate, were they not reduced.
   VariableSet ReducedForHost;
+  TeamChoices Teams;
 
   bool isOutside(const clang::VarDecl *V) const {
     return !K.Used.declares(V) || K.Exported.contains(V);
@@ -118,19 +127,16 @@ void limitFrame(Planner &P);
 void findHostCounts(Planner &P);
 /// Gives each iteration a place of its own in the grid, if the kernel allows.
 void coverNest(Planner &P);
-/// Places the guards, broadcasts and barriers.
-void planTeamCode(Planner &P);
-/// Makes a worker one warp if its lanes have to meet.
-void fitWorkersToWarps(Planner &P);
-/// Finds the loops that divide evenly among the threads of a block.
-void shareOutBlock(Planner &P);
+/// Builds K.Tree. Returns what has to change if its teams cannot run it.
+std::optional<TeamChoices> buildTree(Planner &P, KernelPlanner &Kernels);
 void chooseCounters(Planner &P);
 void chooseParameters(Planner &P);
 
-std::unique_ptr<Kernel> planKernel(const RegionContext &Around,
+std::unique_ptr<Kernel> planKernel(KernelPlanner &Kernels,
+                                   const RegionContext &Around,
                                    llvm::ArrayRef<const clang::Stmt *> Code,
                                    const VariableSet &Exported,
-                                   bool AssumeDisjoint);
+                                   bool AssumeDisjoint, TeamChoices Teams = {});
 
 /// Splits a `kernels` region into what the host runs and what it launches, and
 /// fills Around.OnDevice. The launches are not planned yet.

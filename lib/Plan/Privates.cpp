@@ -3,9 +3,15 @@
 //
 // What is private to a gang is shared by its threads. As long as only the
 // gang's own code assigns it, each thread can keep it in a register. It moves
-// to shared memory when a parallel loop writes it or its address is taken.
+// to shared memory when a parallel loop writes it, when it may be written
+// through its address, or when its constructor or destructor must run once.
+//
+//   int first = start[g];     =>    int first = start[g];
+//   int row[64];                    __shared__ int row[64];
+//   loop vector: row[i] = ...
 
-#include "Planner.h"
+#include "Objects.h"
+#include "TeamCode.h"
 
 using namespace clang;
 
@@ -73,46 +79,53 @@ void privatizeScalars(Planner &P, Loop &L) {
   }
 }
 
+/// A variable that needs a home, and where it is in scope.
+struct Tenant {
+  const VarDecl *Var;
+  const Bound *Section;
+  /// The team that reaches its scope.
+  Team Owner;
+  SmallVector<const Stmt *, 4> Scope;
+  /// One thread of that team can run all of its scope.
+  bool Alone = false;
+  /// A clause makes it, with no value from outside.
+  bool Fresh = false;
+};
+
 class Placer {
 public:
   explicit Placer(Planner &P)
       : P(P), SharedLeft(P.Region ? SharedBudget : RoutineSharedBudget) {}
-  Home place(const VarDecl *V, const Bound *Section, const Loop *Inside,
-             ArrayRef<const Stmt *> Scope);
+  Home place(const Tenant &Wanted);
+  void placeInside(const Stmt *S, Team By, bool Alone);
 
 private:
-  bool needsOneCopy(const VarDecl *V, const Bound *Section,
-                    ArrayRef<const Stmt *> Scope) const;
+  bool needsOneCopy(const Tenant &Wanted) const;
+  std::optional<Home> share(int64_t Bytes, Team Owner);
   void checkScratch(const VarDecl *V, const Bound *Section) const;
+  void placeDeclaration(const DeclStmt *Declaration, Team By, bool Alone);
+  void placeLiterals(const Expr *E, Team By);
 
   Planner &P;
   int64_t SharedLeft;
 };
 
-/// Whether the first thread evaluates \p E alone although its value is needed.
-bool isEvaluatedOnce(const Planner &P, const Stmt *E) {
-  const Stmt *Parent = P.Live.parentOf(E);
-  if (!isa<Expr>(E) || isa_and_nonnull<Expr, CompoundStmt>(Parent))
-    return false;
-  const Uses &Here = usesOf(P.U, E);
-  return Here.WritesMemory ||
-         llvm::count_if(Here.Variables, [](const auto &Entry) {
-           return Entry.second.mayChange();
-         }) > 1;
-}
-
-bool Placer::needsOneCopy(const VarDecl *V, const Bound *Section,
-                          ArrayRef<const Stmt *> Scope) const {
-  std::optional<VariableUse> Anywhere = P.freeUse(Scope, V);
-  if (const CXXRecordDecl *Class = objectType(V)->getAsCXXRecordDecl())
-    if (!Class->hasTrivialDestructor() ||
-        (V->hasInit() && !P.isOutside(V) &&
-         usesOf(P.U, V->getInit()).WritesMemory))
-      return true;
-  if (Section || !Anywhere || !Anywhere->mayChange())
-    return Section;
-  if (bytesOf(P.U, objectType(V)).value_or(INT64_MAX) > MostReplicatedBytes)
+bool Placer::needsOneCopy(const Tenant &Wanted) const {
+  const VarDecl *V = Wanted.Var;
+  ArrayRef<const Stmt *> Scope = Wanted.Scope;
+  if (Wanted.Section || P.Teams.Shared.contains(V))
     return true;
+  const QualType T = objectType(V);
+  if (!Wanted.Alone &&
+      (T.isDestructedType() || (Wanted.Fresh && hasConstructor(T))))
+    return true;
+  std::optional<VariableUse> Anywhere = P.freeUse(Scope, V);
+  if (!Anywhere || !Anywhere->mayChange())
+    return false;
+  if (bytesOf(P.U, T).value_or(INT64_MAX) > MostReplicatedBytes)
+    return true;
+  if (Wanted.Alone)
+    return false;
   bool Needed = false;
   SmallVector<const Stmt *, 8> Handled;
   for (const Stmt *Root : Scope)
@@ -122,10 +135,8 @@ bool Placer::needsOneCopy(const VarDecl *V, const Bound *Section,
         Handled.push_back(S);
         return false;
       }
-      if (!L || !L->Over.Threads) {
-        Needed |= isEvaluatedOnce(P, S) && usesOf(P.U, S).of(V).Written;
+      if (!L || !L->Over.Threads)
         return true;
-      }
       Handled.push_back(S);
       std::optional<VariableUse> Use = P.freeUse(L->Body, V);
       auto Role = L->Scalars.find(V);
@@ -160,57 +171,90 @@ void Placer::checkScratch(const VarDecl *V, const Bound *Section) const {
                          "' must be known before the region starts");
 }
 
-Home Placer::place(const VarDecl *V, const Bound *Section, const Loop *Inside,
-                   ArrayRef<const Stmt *> Scope) {
-  QualType T = Section ? objectType(V)->getPointeeType() : objectType(V);
-  if (P.K.Used.declares(V))
-    T = foldExtents(P.U, T);
+std::optional<Home> Placer::share(int64_t Bytes, Team Owner) {
+  Bytes *= Owner == Team::Block ? 1 : P.K.MostWorkers;
+  if (Bytes > SharedLeft)
+    return std::nullopt;
+  SharedLeft -= Bytes;
+  return Home{Storage::Shared, Owner};
+}
+
+Home Placer::place(const Tenant &Wanted) {
+  const VarDecl *V = Wanted.Var;
+  const Bound *Section = Wanted.Section;
+  QualType T = Section ? objectType(V)->getPointeeType() : storedType(P, V);
   std::optional<int64_t> Bytes = bytesOf(P.U, T, Section);
-  Team Owner = P.teamInside(Inside);
-  if (Owner != Team::Thread && Bytes && !needsOneCopy(V, Section, Scope))
+  Team Owner = Wanted.Owner;
+  if (Owner != Team::Thread && Bytes && !needsOneCopy(Wanted))
     Owner = Team::Thread;
   if (Owner == Team::Thread && Bytes && (*Bytes <= MostFrameBytes || !P.Region))
     return {};
   // A routine has no scratch memory; its own text allocates such an array.
-  if (Owner == Team::Thread && !P.Region && !Section && !P.isOutside(V))
+  if ((Owner == Team::Thread || Wanted.Alone) && !P.Region && !Section &&
+      !P.isOutside(V))
     return {};
-  int64_t Copies = Owner == Team::Block ? 1 : P.K.MostWorkers;
-  if (Owner != Team::Thread && Bytes && *Bytes * Copies <= SharedLeft) {
-    SharedLeft -= *Bytes * Copies;
-    return {Storage::Shared, Owner};
-  }
+  if (Owner != Team::Thread && Bytes)
+    if (std::optional<Home> At = share(*Bytes, Owner))
+      return *At;
   checkScratch(V, Section);
   return {Storage::Scratch, Owner};
 }
 
-const Loop *loopAround(const Planner &P, const Stmt *S) {
-  for (S = P.Live.parentOf(S); S; S = P.Live.parentOf(S))
-    if (const Loop *L = P.K.loopAt(S))
-      return L;
-  return nullptr;
+void Placer::placeDeclaration(const DeclStmt *Declaration, Team By,
+                              bool Alone) {
+  const Stmt *Scope = P.Live.parentOf(Declaration);
+  while (isa<SwitchCase, LabelStmt>(Scope))
+    Scope = P.Live.parentOf(Scope);
+  for (const Decl *D : Declaration->decls()) {
+    const auto *V = dyn_cast<VarDecl>(D);
+    if (!V || P.isOutside(V) ||
+        (P.isMapped(V) && !(P.Teams.Shared.contains(V) && temporaryOf(V))))
+      continue;
+    const int64_t Left = SharedLeft;
+    const Home At = place({V, nullptr, By, {Scope}, Alone});
+    if (At.Where == Storage::Thread)
+      continue;
+    // Otherwise the tree refuses the team, or the frame is reported.
+    if (canRedeclare(P, Declaration, V, At))
+      P.K.Homes[V] = At;
+    else if (V->getType()->isVariablyModifiedType())
+      P.U.error(V->getLocation(),
+                "declare '" + V->getName() + "' in a statement of its own");
+    else if (At.Owner != Team::Thread && !Alone)
+      P.Teams.Shared.insert(V);
+    if (!P.K.Homes.contains(V))
+      SharedLeft = Left;
+  }
 }
 
-void placeDeclarations(Planner &P, Placer &Homes) {
-  for (const Stmt *Root : P.K.Code)
-    walk(Root, [&](const Stmt *S) {
-      const auto *Declaration = dyn_cast<DeclStmt>(S);
-      if (!Declaration)
-        return !isa<LambdaExpr>(S);
-      const Loop *Inside = loopAround(P, S);
-      const Stmt *Scope = P.Live.parentOf(S);
-      bool InHeader = !isa<CompoundStmt, SwitchCase, LabelStmt>(Scope);
-      if (InHeader && Inside && Inside->For == Scope)
-        return false;
-      for (const Decl *D : Declaration->decls()) {
-        const auto *V = dyn_cast<VarDecl>(D);
-        if (!V || P.isOutside(V) || P.isMapped(V))
-          continue;
-        Home At = Homes.place(V, nullptr, Inside, Scope);
-        if (At.Where != Storage::Thread)
-          P.K.Homes[V] = At;
-      }
-      return true;
-    });
+/// In C a literal is an object of the block around it, and so of its team.
+void Placer::placeLiterals(const Expr *E, Team By) {
+  for (const CompoundLiteralExpr *Literal : literalObjectsIn(P.U, E)) {
+    const std::optional<int64_t> Bytes = bytesOf(P.U, Literal->getType());
+    std::optional<Home> At = Bytes ? share(*Bytes, By) : std::nullopt;
+    if (!At && !P.Region)
+      P.U.error(Literal->getBeginLoc(),
+                "in a routine, a literal that threads share must be small; "
+                "let the caller pass the memory");
+    P.K.Literals[Literal] = At.value_or(Home{Storage::Scratch, By});
+  }
+}
+
+void Placer::placeInside(const Stmt *S, Team By, bool Alone) {
+  if (isa<LambdaExpr>(S))
+    return;
+  if (const auto *E = dyn_cast<Expr>(S); E && By != Team::Thread && !Alone)
+    placeLiterals(E, By);
+  Alone = Alone || isa<Expr>(S);
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    placeDeclaration(Declaration, By, Alone);
+  if (const Loop *L = P.K.loopAt(S); L && isInNest(*L))
+    return placeInside(L->Body, P.teamInside(L),
+                       P.teamInside(L) != Team::Thread && isWhole(P, L->Body));
+  for (const Stmt *Child : childrenOf(S))
+    placeInside(Child, By,
+                Alone || (By != Team::Thread && !isa<Expr>(Child) &&
+                          isWhole(P, Child)));
 }
 
 } // namespace
@@ -276,16 +320,26 @@ void placePrivates(Planner &P) {
                   (Exposed || !P.Region || !Use->Written);
     bool Changed = Use->mayChange() ||
                    (Copy->Section && (Use->WrittenThrough || Use->Copied));
-    if (Copy->First && !Changed)
+    if (Copy->First && !Changed && !P.Teams.Shared.contains(V))
       continue;
-    Copy->At = Homes.place(V, Copy->Section, nullptr, K.Code);
+    Copy->At = Homes.place({V,
+                            Copy->Section,
+                            K.Top,
+                            {K.Code.begin(), K.Code.end()},
+                            /*Alone=*/false,
+                            !Copy->First});
     if (P.Region || Copy->At.Where != Storage::Thread)
       K.Privates.push_back(*Copy);
   }
   for (Loop &L : K.Loops)
     for (Private &Copy : L.Privates)
-      Copy.At = Homes.place(Copy.Var, Copy.Section, &L, scopeOfPrivates(L));
-  placeDeclarations(P, Homes);
+      Copy.At = Homes.place(
+          {Copy.Var, Copy.Section, P.teamInside(&L), scopeOfPrivates(L),
+           !isInNest(L) && isWhole(P, L.Node), /*Fresh=*/true});
+  for (const Stmt *S : K.Code)
+    Homes.placeInside(S, K.Top,
+                      K.Top != Team::Thread && !isa<CompoundStmt, Expr>(S) &&
+                          isWhole(P, S));
 }
 
 } // namespace acc2cuda

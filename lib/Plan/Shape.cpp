@@ -11,7 +11,6 @@ namespace acc2cuda {
 namespace {
 
 constexpr int64_t DefaultThreads = 128;
-constexpr int64_t MostThreads = 1024;
 constexpr int64_t MostThreadsZ = 64;
 
 bool hasRows(const Loop &L) { return L.Over.Threads == ThreadsY; }
@@ -58,23 +57,6 @@ void clampBlock(Kernel &K) {
       std::min(MostThreadsZ, MostThreads / X.Constant / Y.Constant));
 }
 
-bool usesWarps(const Kernel &K) {
-  auto InWarp = [](const Private &Copy) {
-    return Copy.At.Owner == Team::Warp && Copy.At.Where != Storage::Thread;
-  };
-  for (const Loop &L : K.Loops)
-    if (llvm::any_of(L.Privates, InWarp) ||
-        llvm::any_of(L.Reductions,
-                     [](const Reduction &R) { return R.By == Team::Warp; }))
-      return true;
-  return llvm::any_of(
-             K.Steps,
-             [](const auto &Entry) { return Entry.second.By == Team::Warp; }) ||
-         llvm::any_of(K.Homes, [](const auto &Entry) {
-           return Entry.second.Owner == Team::Warp;
-         });
-}
-
 std::string describeSpread(const Kernel &K, Spread Over) {
   auto Sized = [&](StringRef Level, const Size &Count) {
     if (!K.Region || K.FittedThreads || Count.Value)
@@ -98,8 +80,9 @@ std::string describeSpread(const Kernel &K, Spread Over) {
 void chooseShape(Planner &P) {
   Kernel &K = P.K;
   if (!P.Region) {
-    const Directive *Routine = P.U.Directives.routineOf(P.Function);
-    K.MostWorkers = Routine && Routine->Vector ? MostFlexibleWorkers : 1;
+    const Directive *Routine = routineLevelOf(P.U, P.Function);
+    K.MostWorkers =
+        Routine && Routine->Vector && !Routine->Gang ? MostFlexibleWorkers : 1;
     K.ManyGangs = true;
     return;
   }
@@ -152,16 +135,6 @@ void chooseShape(Planner &P) {
         L.Over.Threads |= ThreadsY;
 }
 
-void fitWorkersToWarps(Planner &P) {
-  Kernel &K = P.K;
-  bool RowsCallRoutines =
-      callsParallelRoutine(P.U, K.Code) && llvm::any_of(K.Loops, hasRows);
-  if (!P.Region || !(usesWarps(K) || RowsCallRoutines))
-    return;
-  K.Block[0] = {WarpSize};
-  K.Block[1] = {K.MostWorkers};
-}
-
 std::string describeMapping(const Kernel &K, const Loop &L) {
   return describeSpread(K, L.counterOwner().Over);
 }
@@ -182,6 +155,35 @@ std::string describeMapping(const Kernel &K) {
   if (K.Top != Team::Thread)
     All.Threads |= ThreadsX;
   return describeSpread(K, All);
+}
+
+std::string describeLaunch(const Kernel &K) {
+  SmallVector<std::string, 3> Grid, Block;
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    auto IsOnAxis = [Axis](const Loop &L) { return L.Over.Grid == Axis; };
+    const auto Spread = llvm::find_if(K.Loops, IsOnAxis);
+    std::string Text = "1";
+    if (K.Gangs[Axis]) {
+      Text = "num_gangs";
+    } else if (Spread != K.Loops.end() && !K.Covered.empty()) {
+      Text = Spread->Form->Index.Var->getNameAsString();
+      for (unsigned Threads = 0; Threads < 3; ++Threads)
+        if (Spread->Over.Threads >> Threads & 1)
+          Text += {'/', "xyz"[Threads]};
+    } else if (Spread != K.Loops.end() || (K.CallsGangRoutine && Axis == 0)) {
+      Text = "any";
+    }
+    Grid.push_back(Text);
+    Block.push_back(
+        K.Block[Axis].Value ? "any" : std::to_string(K.Block[Axis].Constant));
+  }
+  if (K.FittedThreads)
+    Block = {"fit " + std::to_string(K.FittedThreads)};
+  for (auto *Axes : {&Grid, &Block})
+    while (Axes->size() > 1 && Axes->back() == "1")
+      Axes->pop_back();
+  return "grid(" + llvm::join(Grid, ", ") + ") block(" +
+         llvm::join(Block, ", ") + ")";
 }
 
 } // namespace acc2cuda

@@ -14,22 +14,17 @@ namespace {
 constexpr int64_t MostBlocksInX = INT32_MAX;
 constexpr int64_t MostBlocksInYZ = 65535;
 
-/// A `continue` needs its loop.
-bool canLoseLoop(const Loop &L) {
-  return !L.Chunk && !L.Form->Range && !jumpOutOf(L.Body) &&
-         L.outermost().LastValueNest.empty();
-}
-
 /// With memory for each gang, a launch has only the gangs that fill the device.
 bool needsMemoryPerGang(const Kernel &K) {
   auto InScratch = [](const Private &Copy) {
     return Copy.At.Where == Storage::Scratch;
   };
+  auto HomeInScratch = [](const auto &Entry) {
+    return Entry.second.Where == Storage::Scratch;
+  };
   return !K.Reductions.empty() || llvm::any_of(K.Privates, InScratch) ||
-         llvm::any_of(K.Homes,
-                      [](const auto &Entry) {
-                        return Entry.second.Where == Storage::Scratch;
-                      }) ||
+         llvm::any_of(K.Homes, HomeInScratch) ||
+         llvm::any_of(K.Literals, HomeInScratch) ||
          llvm::any_of(K.Loops, [&](const Loop &L) {
            return llvm::any_of(L.Privates, InScratch) ||
                   llvm::any_of(L.Reductions,
@@ -101,7 +96,7 @@ void coverNest(Planner &P) {
       !llvm::all_of(Nest,
                     [](const Loop *L) {
                       return L->HostCounts && L->Folded.empty() &&
-                             L->Reductions.empty() && canLoseLoop(*L);
+                             L->Reductions.empty() && L->canLoseHeader();
                     }) ||
       !hasDistinctIndices(P.U, Nest))
     return;
@@ -113,28 +108,9 @@ void coverNest(Planner &P) {
   }
 }
 
-void shareOutBlock(Planner &P) {
-  for (Loop &L : P.K.Loops) {
-    if (L.Over.Grid || !llvm::isPowerOf2_32(L.Over.Threads) ||
-        !canLoseLoop(L) ||
-        (!L.Folded.empty() && !canLoseLoop(*L.Folded.back())))
-      continue;
-    const int64_t Threads =
-        P.K.blockExtent(llvm::countr_zero(L.Over.Threads)).value_or(0);
-    // The threads that one iteration of the outermost loop keeps busy.
-    int64_t Inner = 1;
-    for (const Loop *Each : L.Folded)
-      Inner *= std::min(Each->Form->ConstantTrips.value_or(0), Threads + 1);
-    const int64_t Trips = L.Form->ConstantTrips.value_or(0);
-    if (!Threads || !Inner || !Trips || Trips > INT32_MAX || Threads % Inner ||
-        Trips % (Threads / Inner))
-      continue;
-    L.PerRound = Threads / Inner;
-    if (Trips == L.PerRound)
-      L.Each = Share::One;
-    else if (!L.Folded.empty())
-      L.Each = Share::Equal;
-  }
+bool Loop::canLoseHeader() const {
+  return !Chunk && !Form->Range && !jumpOutOf(Body) &&
+         outermost().LastValueNest.empty();
 }
 
 } // namespace acc2cuda

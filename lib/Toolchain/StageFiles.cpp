@@ -18,9 +18,10 @@ StageFiles::StageFiles(const Session &S, StringRef Stem) : S(S) {
 
 bool StageFiles::wants(Stage Which) const {
   const std::optional<Stage> Last = S.Options.Emit;
-  // The listing holds the SASS, so that has no file of its own.
-  return Which == Last ||
-         (S.Options.Keep && Which != Stage::Sass && (!Last || Which < *Last));
+  // The listing holds the SASS, so that has no file of its own. The plan is the
+  // input of no stage.
+  return Which == Last || (S.Options.Keep && Which != Stage::Sass &&
+                           Which != Stage::Plan && (!Last || Which < *Last));
 }
 
 bool StageFiles::wantsGpuCode() const {
@@ -34,8 +35,8 @@ bool StageFiles::wantsViews() const {
 }
 
 std::string StageFiles::path(Stage Which) const {
-  constexpr std::array Extensions{"cu",   "host", "ll",   "ptx", "cubin",
-                                  "sass", "lst",  "html", "json"};
+  constexpr std::array Extensions{"plan",  "cu",   "host", "ll",   "ptx",
+                                  "cubin", "sass", "lst",  "html", "json"};
   return Base + ".acc." + Extensions.at(size_t(Which));
 }
 

@@ -1,1 +1,1 @@
-add_clang_layer(Acc2CudaTranslate Acc2CudaEmit)
+add_clang_layer(Acc2CudaTranslate Acc2CudaEmit Acc2CudaLower)

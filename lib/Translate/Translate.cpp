@@ -1,6 +1,7 @@
 #include "acc2cuda/Translate/Translate.h"
 
 #include "acc2cuda/Emit/Host/HostCode.h"
+#include "acc2cuda/Lower/Lower.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -34,7 +35,7 @@ WrittenKernels writeKernels(const Unit &U, const Plan &Decided,
     forEachStep(R.Root, [&](const HostStep &Step) {
       for (const Kernel *K : {Step.Main.get(), Step.Fallback.get()})
         if (K)
-          Kernels[K] = KernelWriter(U, Source, *K).writeKernel();
+          Kernels[K] = writeKernel(U, Source, *K);
     });
   return Kernels;
 }
@@ -45,12 +46,17 @@ std::optional<Translation> translate(const Unit &U) {
   if (!Result.HasDirectives)
     return Result;
 
-  Plan Decided = planRegions(U);
+  KernelPlanner Planner(U, lower);
+  Plan Decided = planRegions(Planner);
   if (U.hasErrors())
     return std::nullopt;
 
+  std::vector<const Kernel *> Routines;
   DeviceSource Source(U, [&](const FunctionDecl *F) {
-    return KernelWriter(U, Source, *planRoutine(U, F)).editRoutine();
+    const Kernel *K = Planner.routine(F);
+    if (K && routineLevelOf(U, F))
+      Routines.push_back(K);
+    return K ? editRoutine(U, Source, *K) : Edits();
   });
   WrittenKernels Kernels;
   if (U.Options.Gpu) {
@@ -62,6 +68,12 @@ std::optional<Translation> translate(const Unit &U) {
   Result.Host =
       writeHostFile(U, Decided, Kernels, Source, !Result.Cuda.Text.empty());
   describe(U, Decided, Kernels, Result);
+  if (U.Options.DumpsPlan) {
+    for (const Kernel *K : Kernels.keys())
+      Result.Plan += dumpTree(U, *K);
+    for (const Kernel *K : Routines)
+      Result.Plan += dumpTree(U, *K);
+  }
   return U.hasErrors() ? std::nullopt : std::optional(std::move(Result));
 }
 

@@ -54,6 +54,8 @@ struct Translation {
   /// first place for `#include "..."`, and no OpenACC support but `_OPENACC`.
   std::string Host;
   CudaFile Cuda;
+  /// The trees of the kernels and parallel routines, if they were asked for.
+  std::string Plan;
   std::vector<KernelSummary> Kernels;
   /// In source order.
   std::vector<RemarkLine> Remarks;

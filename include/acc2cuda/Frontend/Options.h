@@ -26,6 +26,8 @@ struct TranslateOptions {
   bool BoundsCheck = false;
   /// `-gpu=autocompare`: each region also runs on the host.
   bool AutoCompare = false;
+  /// `--emit=plan`.
+  bool DumpsPlan = false;
   /// `-gpu=use:` names a file from the first release, which did not record its
   /// launches. The kernels are the file's; the host must call them as it did.
   bool FirstReleaseLaunches = false;

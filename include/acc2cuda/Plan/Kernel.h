@@ -10,12 +10,14 @@
 #include "acc2cuda/Analysis/Atomic.h"
 #include "acc2cuda/Analysis/Dependence.h"
 #include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Plan/Tree.h"
 
 #include <array>
 
 namespace acc2cuda {
 
 constexpr int WarpSize = 32;
+constexpr int64_t MostThreads = 1024;
 /// The most rows in a block that calls a routine, or whose rows are counted at
 /// run time. Shared memory is laid out for this many.
 constexpr int MostFlexibleWorkers = 4;
@@ -32,32 +34,6 @@ struct Spread {
   unsigned Threads = 0;
 
   bool any() const { return Grid || Threads; }
-};
-
-/// Vector is what calls a routine: a block, or one row if it has several.
-enum class Team { Thread, Warp, Block, Vector };
-
-enum class Storage {
-  /// A plain local. In a team's code, each thread holds the same value.
-  Thread,
-  Shared,
-  /// Global memory that the launch brings: too much for the others.
-  Scratch
-};
-
-/// Where a variable, or a section behind a pointer, is kept for its owner.
-struct Home {
-  Storage Where = Storage::Thread;
-  Team Owner = Team::Thread;
-};
-
-struct Private {
-  const clang::VarDecl *Var;
-  /// Set if what is private is a section behind a pointer.
-  const Bound *Section = nullptr;
-  Home At;
-  /// Starts with the value that the variable has outside.
-  bool First = false;
 };
 
 /// Scalars of one type that lie side by side in a reduction's variable.
@@ -180,6 +156,11 @@ struct Loop {
   bool HostEstimates = false;
   /// Start and step read memory, so they are taken once before the loop.
   bool HoistsInputs = false;
+  /// The inputs that are taken once, for that or because an index hides a name.
+  llvm::SmallPtrSet<const clang::Expr *, 2> Hoisted;
+  /// The header's variables that the body does not name, and those that it
+  /// cannot be given as constants.
+  llvm::SmallPtrSet<const clang::VarDecl *, 2> Unused, Lent;
 
   std::vector<Private> Privates;
   std::vector<Reduction> Reductions;
@@ -198,26 +179,13 @@ struct Loop {
   }
   /// The loop that is this one's whole body, if any.
   Loop *tightChild() const;
+  /// Whether a thread can do its share without a `for`; `continue` needs one.
+  bool canLoseHeader() const;
   const Loop &outermost() const { return Parent ? Parent->outermost() : *this; }
   /// The loop whose counter this one uses.
   const Loop &counterOwner() const {
     return IsFolded ? Parent->counterOwner() : *this;
   }
-};
-
-/// How a team runs one statement or expression of its code.
-struct TeamStep {
-  Team By = Team::Block;
-  bool BarrierBefore = false;
-  bool BarrierAfter = false;
-  /// The first thread runs the statements from here to this one.
-  const clang::Stmt *LeaderUntil = nullptr;
-  /// What the other threads then need of it.
-  std::vector<const clang::VarDecl *> Broadcast;
-  /// An expression that the first thread evaluates for all.
-  bool Once = false;
-  /// Calls of parallel routines, made by all before the first thread goes on.
-  std::vector<const clang::CallExpr *> HoistedCalls;
 };
 
 /// A pointer or reference that a closure holds.
@@ -292,7 +260,8 @@ struct Kernel {
   llvm::MapVector<const clang::VarDecl *, Home> Homes;
   /// Declarations in Code whose variables live on after the kernel.
   llvm::SmallPtrSet<const clang::VarDecl *, 4> Exported;
-  llvm::DenseMap<const clang::Stmt *, TeamStep> Steps;
+  /// The compound literals that a team shares.
+  llvm::MapVector<const clang::Stmt *, Home> Literals;
   llvm::DenseMap<const clang::Stmt *, AtomicForm> Atomics;
   std::vector<Parameter> Parameters;
   /// The sections whose start the kernel computes, since the host cannot.
@@ -300,6 +269,16 @@ struct Kernel {
   bool UsesThis = false;
   /// Its threads meet at barriers, or may in a routine that it calls.
   bool Synchronizes = false;
+
+  Node Tree{Node::Kind::Sequence};
+  /// The lambdas in Code that are parallel routines.
+  std::vector<const Kernel *> Lambdas;
+  /// Why a gang has one thread, although its loops ask for more.
+  std::optional<Remark> Obstacle;
+  /// A routine that is right only in a block of one thread.
+  bool NeedsOneThread = false;
+  /// A routine in which one thread may use an address that another was given.
+  bool PassesAddresses = false;
 
   /// The kernel is right only if these are disjoint.
   std::vector<AliasPair> Assumptions;
@@ -317,13 +296,21 @@ struct Kernel {
       return std::nullopt;
     return Block[Axis].Constant;
   }
+  /// Whether \p L has a `for` or an `if` of its own, for the loops under it
+  /// too.
+  bool hasOwnHeader(const Loop &L) const {
+    return !L.IsFolded && !(L.Parent && llvm::is_contained(Covered, &L));
+  }
   const Loop *loopAt(const clang::Stmt *Node) const {
     return ByNode.lookup(Node);
   }
   llvm::DenseMap<const clang::Stmt *, Loop *> ByNode;
 };
 
-/// The `routine` directive of the callee, if it is gang, worker or vector.
+/// The `routine` directive that makes \p F a gang, worker or vector routine. A
+/// lambda without one takes the level of what it calls.
+const Directive *routineLevelOf(const Unit &U, const clang::FunctionDecl *F);
+/// The same for the function that \p Call calls, if it is a call.
 const Directive *parallelRoutineOf(const Unit &U, const clang::Stmt *Call);
 bool callsParallelRoutine(const Unit &U,
                           llvm::ArrayRef<const clang::Stmt *> Code);
@@ -338,6 +325,8 @@ std::optional<int64_t> bytesOf(const Unit &U, clang::QualType T,
 /// `gang, vector(128)`, or `seq`.
 std::string describeMapping(const Kernel &K, const Loop &L);
 std::string describeMapping(const Kernel &K);
+/// `grid(i/x) block(128)`: all that a kernel may assume of its launch.
+std::string describeLaunch(const Kernel &K);
 
 } // namespace acc2cuda
 

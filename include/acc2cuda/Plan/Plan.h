@@ -85,11 +85,25 @@ void forEachStep(StepT &Step, const VisitT &Visit) {
     forEachStep(Inner, Visit);
 }
 
-Plan planRegions(const Unit &U);
+/// Plans kernels and routines. Each tree goes through \p Lower before counters
+/// and parameters are chosen, since they follow from what the passes did.
+class KernelPlanner {
+public:
+  using Lowering = void (*)(const Unit &, Kernel &);
+  KernelPlanner(const Unit &U, Lowering Lower) : U(U), Lower(Lower) {}
 
-/// The plan for the directives in the body of a device function.
-std::unique_ptr<Kernel> planRoutine(const Unit &U,
-                                    const clang::FunctionDecl *F);
+  /// The plan for the body of a device function. Null if it has none, or while
+  /// it is being planned.
+  const Kernel *routine(const clang::FunctionDecl *F);
+
+  const Unit &U;
+  const Lowering Lower;
+
+private:
+  std::map<const clang::FunctionDecl *, std::unique_ptr<Kernel>> Routines;
+};
+
+Plan planRegions(KernelPlanner &Kernels);
 
 } // namespace acc2cuda
 

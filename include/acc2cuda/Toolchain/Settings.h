@@ -16,7 +16,18 @@ namespace acc2cuda {
 enum class Route { Clang, Nvcc, Emulator };
 
 /// A form of the translated file that `--emit` writes and `-keepgpu` keeps.
-enum class Stage { Cuda, Host, Llvm, Ptx, Cubin, Sass, Listing, Html, Json };
+enum class Stage {
+  Plan,
+  Cuda,
+  Host,
+  Llvm,
+  Ptx,
+  Cubin,
+  Sass,
+  Listing,
+  Html,
+  Json
+};
 
 /// What a command prints instead of compiling.
 enum class Question { Help, Version, IncludeFolder, CudaFolder };

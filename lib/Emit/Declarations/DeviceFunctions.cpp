@@ -41,6 +41,22 @@ void DeviceUnit::needDestructor(QualType Type) {
     needFunction(Class->getDestructor());
 }
 
+void DeviceUnit::needLifetime(QualType Type, const Expr *Value) {
+  if (!IsCxx)
+    return;
+  TokenEdits Unused;
+  auto Walker = DeviceWalker::create(*this, Unused, Editing::None);
+  Walker->TraverseStmt(Value);
+  if (const auto *Class =
+          Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+      Class && !Value)
+    for (const CXXConstructorDecl *Constructor : Class->ctors())
+      if (Constructor->isDefaultConstructor() && !Constructor->isDeleted() &&
+          (Constructor->isDefined() || Constructor->isDefaulted()))
+        need(Constructor);
+  needDestructor(Type);
+}
+
 /// The operators, constructors and functors of the program's that \p Library
 /// calls, as its twin will: `operator<` for `std::max`.
 void DeviceUnit::needCallbacks(const FunctionDecl *Library) {

@@ -37,6 +37,10 @@ std::string DeviceSource::text(ArrayRef<const Stmt *> Statements,
   return Result;
 }
 
+void DeviceSource::needLifetime(QualType T, const Expr *Value) {
+  Self->needLifetime(T, Value);
+}
+
 std::string DeviceSource::mark(SourceLocation Where) {
   Self->LastVisited = Where;
   return CudaText::mark(Where);

@@ -127,6 +127,7 @@ public:
                     const clang::CallExpr *Call = nullptr);
   void needCallbacks(const clang::FunctionDecl *Library);
   void needDestructor(clang::QualType Type);
+  void needLifetime(clang::QualType Type, const clang::Expr *Value);
   /// The name that `bind` gives to calls of \p F.
   std::optional<std::string> boundName(const clang::FunctionDecl *F);
   /// The instantiations of a template share the name of a callee, so it cannot

@@ -5,7 +5,7 @@
 //   *(a + i)   *acc::checked_pointer(&a[0], (a + i), "a", "file.c", 12)
 //   p->x       acc::checked_pointer(&p[0], p, "p", "file.c", 12)->x
 
-#include "acc2cuda/Emit/Kernel/KernelWriter.h"
+#include "Printer.h"
 
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/Basic/SourceManager.h"
@@ -124,10 +124,12 @@ void AccessChecker::checkPointer(const Expr *Access, const Expr *Pointer) {
   Changes.after(Pointer, describe(Array, Access));
 }
 
-void KernelWriter::checkBounds() {
+void checkBounds(const Printer &Out) {
+  const Unit &U = Out.U;
+  const Kernel &K = Out.K;
   if (!U.Options.BoundsCheck || (!K.Region && K.Function->isConstexpr()))
     return;
-  AccessChecker Checker{U, Source, K, Changes};
+  AccessChecker Checker{U, Out.Source, K, Out.Changes};
   llvm::SmallPtrSet<const Expr *, 8> OnlyAddressed;
   for (const Stmt *Root : K.Code)
     walk(Root, [&](const Stmt *S) {

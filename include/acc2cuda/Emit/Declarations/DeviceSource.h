@@ -47,6 +47,10 @@ public:
   /// Neighbouring statements of one block, with the comments between them.
   std::string text(llvm::ArrayRef<const clang::Stmt *> Statements,
                    const Edits &Changes = {});
+  /// Brings along what the life of an object of type \p T runs, though no text
+  /// shows it: the constructors and conversions in \p Value, or if that is null
+  /// the default constructor, and the destructor.
+  void needLifetime(clang::QualType T, const clang::Expr *Value);
   /// Attributes the generated text that follows to the user's line.
   std::string mark(clang::SourceLocation Where);
 

@@ -4,6 +4,7 @@
 #define ACC2CUDA_DEVICE_LANGUAGE_CUH
 
 #include <acc2cuda/device.cuh>
+#include <acc2cuda/device/objects.cuh>
 
 #ifndef __NVCC__
 // Inline, because each file has them and the device link keeps one.
@@ -11,7 +12,6 @@
 #pragma clang diagnostic ignored "-Winline-new-delete"
 __device__ inline void *operator new(size_t bytes) { return malloc(bytes); }
 __device__ inline void *operator new[](size_t bytes) { return malloc(bytes); }
-__device__ inline void *operator new(size_t, void *place) { return place; }
 __device__ inline void operator delete(void *object) noexcept { free(object); }
 __device__ inline void operator delete[](void *object) noexcept {
   free(object);

@@ -15,6 +15,16 @@ __device__ __forceinline__ void *operator new(size_t, acc::detail::place at) {
   return at.address;
 }
 
+#ifndef __NVCC__
+// Only these forms put no count before an array.
+__device__ inline void *operator new(size_t, void *place) noexcept {
+  return place;
+}
+__device__ inline void *operator new[](size_t, void *place) noexcept {
+  return place;
+}
+#endif
+
 namespace acc {
 
 /// A team of one.
@@ -30,11 +40,17 @@ template <class T> struct room {
   __device__ __forceinline__ T &object() { return *(T *)bytes; }
 };
 
+/// Where `::new` constructs \p object, which has room but no value yet.
+template <class T> __device__ __forceinline__ void *at(T &object) {
+  return (void *)&(const volatile char &)object;
+}
+
 /// Assignment that also takes an array or a list in braces.
 template <class T>
-__device__ __forceinline__ void initialize(T &x,
-                                           const detail::same_as<T> &value) {
-  __builtin_memcpy((void *)&x, (const void *)&value, sizeof(T));
+__device__ __forceinline__ T &initialize(T &x,
+                                         const detail::same_as<T> &value) {
+  __builtin_memcpy(at(x), at(value), sizeof(T));
+  return x;
 }
 
 /// The team copies `n` elements, and waits until all are there.
@@ -68,14 +84,70 @@ __device__ __forceinline__ void once(Evaluate evaluate, holder<void>) {
   sync<Team>();
 }
 
+template <class T> __device__ __forceinline__ void destroy(T &object) {
+  object.~T();
+}
+template <class T, size_t Length>
+__device__ void destroy(T (&objects)[Length]) {
+  for (size_t i = Length; i > 0; --i)
+    destroy(objects[i - 1]);
+}
+
+/// Runs \p action when its scope ends, after a result has been made.
+template <class Action> struct finally {
+  Action action;
+  __device__ __forceinline__ ~finally() { action(); }
+};
+template <class Action>
+__device__ __forceinline__ finally<Action> at_end(Action action) {
+  return {action};
+}
+
 } // namespace detail
 
 /// The first thread evaluates an expression with side effects; all get its
-/// value.
-template <class Team, class Evaluate>
-__device__ __forceinline__ decltype(auto) once(Evaluate evaluate) {
+/// value, and what it leaves in the variables \p changed.
+template <class Team, class Evaluate, class... Changed>
+__device__ __forceinline__ decltype(auto) once(Evaluate evaluate,
+                                               Changed &...changed) {
   sync<Team>();
+  const auto end = detail::at_end([&] { (broadcast<Team>(changed), ...); });
   return detail::once<Team>(evaluate, detail::holder<decltype(evaluate())>());
+}
+
+/// All threads evaluate an expression, with a barrier on either side.
+template <class Team, class Evaluate>
+__device__ __forceinline__ decltype(auto) fenced(Evaluate evaluate) {
+  sync<Team>();
+  const auto end = detail::at_end([] { sync<Team>(); });
+  return evaluate();
+}
+
+/// Returns \p value once all threads have theirs.
+template <class Team, class T> __device__ __forceinline__ T synced(T value) {
+  sync<Team>();
+  return value;
+}
+
+/// Destroys a team's object once, when the scope ends.
+template <class Team, class T> class destroyer {
+  T &object;
+
+public:
+  __device__ __forceinline__ explicit destroyer(const T &x)
+      : object(const_cast<T &>(x)) {}
+  __device__ __forceinline__ ~destroyer() {
+    once<Team>([&] { detail::destroy(object); });
+  }
+};
+
+/// Starts a routine that was translated for a block of one thread.
+__device__ __forceinline__ void require_one_thread() {
+  if (block::size() > 1) {
+    printf("acc2cuda: a routine that needs a gang of one thread was called by "
+           "more\n");
+    __trap();
+  }
 }
 
 /// Constructs a team's object now and destroys it with the scope, once each.

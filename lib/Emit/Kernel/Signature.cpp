@@ -1,7 +1,4 @@
-// A kernel's parameters. Each is written together with the host call that
-// passes it, so the two lists cannot drift apart.
-
-#include "acc2cuda/Emit/Kernel/KernelWriter.h"
+#include "Signature.h"
 
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,16 +9,15 @@ namespace acc2cuda {
 
 using Passing = Parameter::Passing;
 
-void KernelWriter::addParameter(const std::string &Name,
-                                std::string Declaration, std::string Argument) {
+void Signature::addParameter(const std::string &Name, std::string Declaration,
+                             std::string Argument) {
   Result.ParameterNames.push_back(Name);
   Parameters.push_back(std::move(Declaration));
   Result.Arguments.push_back(std::move(Argument));
 }
 
-std::string KernelWriter::fromHost(StringRef Wanted, SourceLocation Where,
-                                   StringRef Type,
-                                   const std::string &HostValue) {
+std::string Signature::fromHost(StringRef Wanted, SourceLocation Where,
+                                StringRef Type, const std::string &HostValue) {
   if (llvm::all_of(HostValue, llvm::isDigit))
     return HostValue;
   std::string &Name = HostValues[concat(Wanted, Type, HostValue)];
@@ -34,9 +30,9 @@ std::string KernelWriter::fromHost(StringRef Wanted, SourceLocation Where,
   return Name;
 }
 
-std::string KernelWriter::addScratch(StringRef Wanted, SourceLocation Where,
-                                     QualType Element, Team Owner,
-                                     const std::string &HostElements) {
+std::string Signature::addScratch(StringRef Wanted, SourceLocation Where,
+                                  QualType Element, Team Owner,
+                                  const std::string &HostElements) {
   std::string Name = uniqueName(concat(Wanted, "_copies"), Where);
   StringRef Per = Owner == Team::Thread ? "THREAD"
                   : Owner == Team::Warp ? "WORKER"
@@ -49,7 +45,7 @@ std::string KernelWriter::addScratch(StringRef Wanted, SourceLocation Where,
 }
 
 /// Of each array dimension of \p V or of what it points to, outermost first.
-std::vector<std::string> KernelWriter::hostExtents(const VarDecl *V) const {
+std::vector<std::string> Signature::hostExtents(const VarDecl *V) const {
   std::vector<std::string> Extents;
   QualType T = objectType(V);
   std::string Row = hostName(U, V);
@@ -72,8 +68,8 @@ std::vector<std::string> KernelWriter::hostExtents(const VarDecl *V) const {
   return Extents;
 }
 
-std::string KernelWriter::declareView(const VarDecl *V, const std::string &Name,
-                                      const std::string &Data) {
+std::string Signature::declareView(const VarDecl *V, const std::string &Name,
+                                   const std::string &Data) {
   static constexpr const char *Suffixes[] = {"_columns", "_rows", "_planes"};
   std::vector<std::string> Extents = hostExtents(V);
   std::string Arguments = Data;
@@ -91,7 +87,7 @@ std::string KernelWriter::declareView(const VarDecl *V, const std::string &Name,
                 "(", Arguments, ");\n");
 }
 
-std::string KernelWriter::sectionStart(const Bound &Section, StringRef Owner) {
+std::string Signature::sectionStart(const Bound &Section, StringRef Owner) {
   if (!Section.Start || constantOf(U, Section.Start) == 0)
     return "";
   if (std::optional<int64_t> Start = constantOf(U, Section.Start))
@@ -103,15 +99,15 @@ std::string KernelWriter::sectionStart(const Bound &Section, StringRef Owner) {
                         "long long", hostStart(U, Section));
 }
 
-std::string KernelWriter::sectionLength(const Bound &Section, StringRef Owner,
-                                        StringRef HostBase) {
+std::string Signature::sectionLength(const Bound &Section, StringRef Owner,
+                                     StringRef HostBase) {
   if (std::optional<int64_t> Length = constantOf(U, Section.Length))
     return std::to_string(*Length);
   return fromHost(concat(Owner, "_length"), K.Location, "long long",
                   hostLength(U, Section, HostBase));
 }
 
-void KernelWriter::addVariable(const Parameter &Passed) {
+void Signature::addVariable(const Parameter &Passed) {
   const VarDecl *V = Passed.Var;
   ASTContext &Context = U.Context;
   std::string Host = hostName(U, V), Name = name(V);

@@ -1,7 +1,7 @@
 // Reductions. The body keeps the user's name for the variable, which inside the
 // loop stands for the thread's own partial result.
 
-#include "acc2cuda/Emit/Kernel/KernelWriter.h"
+#include "ReductionPrinter.h"
 
 #include "acc2cuda/Emit/Text/HostSource.h"
 
@@ -48,7 +48,7 @@ std::string scaled(const std::string &Length, int64_t Count) {
 
 } // namespace
 
-std::string KernelWriter::identity(const Reduction &R) {
+std::string ReductionPrinter::identity(const Reduction &R) {
   if (R.Type->isRealType() && !R.Type->isEnumeralType()) {
     if (R.Op == ReductionOp::Multiply || R.Op == ReductionOp::And)
       return "1";
@@ -60,7 +60,7 @@ std::string KernelWriter::identity(const Reduction &R) {
                 Source.declare(R.Type), ">()");
 }
 
-std::string KernelWriter::partialName(const Reduction &R) {
+std::string ReductionPrinter::partialName(const Reduction &R) {
   std::string &Name = Partials[&R];
   bool OwnName =
       R.How == Method::Grid && !R.OriginalUsed && !R.Part && !R.Section;
@@ -87,17 +87,17 @@ static std::string flatten(const Unit &U, DeviceSource &Source,
                 ")(", Address, ")");
 }
 
-std::string KernelWriter::declarePartial(const Reduction &R) {
+std::string ReductionPrinter::declarePartial(const Reduction &R) {
   std::string Name = partialName(R), Text;
   if (isOneValue(U, R))
     return concat(Source.declare(R.Type, Name), " = ", identity(R), ";\n");
   std::string Host = hostTarget(U, R);
   std::string Length =
-      R.Section ? sectionLength(*R.Section, stemOf(R), Host) : "";
+      R.Section ? Passed.sectionLength(*R.Section, stemOf(R), Host) : "";
   if (R.InScratch) {
     std::string Copies =
-        addScratch(stemOf(R), K.Location, R.Type, Team::Thread,
-                   R.Section ? hostLength(U, *R.Section, Host) : "1");
+        Passed.addScratch(stemOf(R), K.Location, R.Type, Team::Thread,
+                          R.Section ? hostLength(U, *R.Section, Host) : "1");
     Text =
         R.Section
             ? concat(Source.declare(U.Context.getPointerType(R.Type), Name),
@@ -120,9 +120,8 @@ std::string KernelWriter::declarePartial(const Reduction &R) {
   return Text;
 }
 
-/// Makes the user's name for the target mean the partial result in \p Code.
-std::string KernelWriter::aliasPartial(const Reduction &R,
-                                       ArrayRef<const Stmt *> Code) {
+std::string ReductionPrinter::aliasPartial(const Reduction &R,
+                                           ArrayRef<const Stmt *> Code) {
   std::string Partial = partialName(R);
   std::string Alias = !R.Part     ? name(R.Var)
                       : R.Section ? Source.freshName(stemOf(R) + "_section")
@@ -141,15 +140,40 @@ std::string KernelWriter::aliasPartial(const Reduction &R,
     return concat(
         Source.declare(U.Context.getLValueReferenceType(R.Type), Alias, R.Var),
         " = ", Partial, ";\n");
-  std::string Start = sectionStart(*R.Section, stemOf(R));
+  std::string Start = Passed.sectionStart(*R.Section, stemOf(R));
   return concat(Source.declare(U.Context.getPointerType(R.Type), Alias), " = ",
                 Partial, Start.empty() ? "" : " - " + Start, ";\n");
 }
 
-std::string KernelWriter::combine(const Reduction &R) {
+void ReductionPrinter::passResults(const Reduction &R) {
+  const std::string Host = hostTarget(U, R);
+  for (const ReductionPiece &Piece : R.Pieces) {
+    std::string Stem = stemOf(R) + Piece.Path;
+    llvm::replace(Stem, '.', '_');
+    const std::string &Target = Results[&Piece] =
+        uniqueName(Stem + "_result", K.Location);
+    std::string Bytes = std::to_string(Piece.Count * *bytesOf(U, Piece.Scalar));
+    Passed.addParameter(
+        Target,
+        concat("acc::reduction<", Source.declare(Piece.Scalar), "> ", Target),
+        concat("acc2cuda_arg_reduction(", HostRegion, ", ", quoted(stemOf(R)),
+               ", &", Host,
+               R.Section ? concat("[", hostStart(U, *R.Section), "]")
+                         : Piece.Path,
+               ", ", Bytes,
+               R.Section ? concat(" * (", hostLength(U, *R.Section, Host), ")")
+                         : "",
+               ");"));
+  }
+}
+
+std::string ReductionPrinter::combine(const Reduction &R) {
+  if (R.How == Method::InPlace)
+    return concat(name(R.Var), " = acc::reduce<", operatorName(R.Op), ", ",
+                  teamName(R.By), ">(", name(R.Var), ");\n");
   std::string Partial = partialName(R), Host = hostTarget(U, R), Text;
   std::string Length =
-      R.Section ? sectionLength(*R.Section, stemOf(R), Host) : "";
+      R.Section ? Passed.sectionLength(*R.Section, stemOf(R), Host) : "";
   for (const ReductionPiece &Piece : R.Pieces) {
     std::string Values = concat(flatten(U, Source, R, Piece, Partial), ", ",
                                 R.Section ? scaled(Length, Piece.Count)
@@ -161,7 +185,7 @@ std::string KernelWriter::combine(const Reduction &R) {
     if (R.How == Method::Into) {
       std::string Target = R.Part ? Source.text(R.Part) : name(R.Var);
       if (std::string Start =
-              R.Section ? sectionStart(*R.Section, stemOf(R)) : "";
+              R.Section ? Passed.sectionStart(*R.Section, stemOf(R)) : "";
           !Start.empty())
         Target += " + " + Start;
       Text += concat(Helper, "_into<", operatorName(R.Op), ", ", teamName(R.By),
@@ -169,74 +193,39 @@ std::string KernelWriter::combine(const Reduction &R) {
                      ");\n");
       continue;
     }
-    std::string Stem = stemOf(R) + Piece.Path;
-    llvm::replace(Stem, '.', '_');
-    std::string Target = uniqueName(Stem + "_result", K.Location);
-    std::string Bytes = std::to_string(Piece.Count * *bytesOf(U, Piece.Scalar));
-    addParameter(
-        Target,
-        concat("acc::reduction<", Source.declare(Piece.Scalar), "> ", Target),
-        concat("acc2cuda_arg_reduction(", HostRegion, ", ", quoted(stemOf(R)),
-               ", &", Host,
-               R.Section ? concat("[", hostStart(U, *R.Section), "]")
-                         : Piece.Path,
-               ", ", Bytes,
-               R.Section ? concat(" * (", hostLength(U, *R.Section, Host), ")")
-                         : "",
-               ");"));
     if (isOneValue(U, R))
       Values = Partial;
     if (R.OncePerGang && K.Top != Team::Thread) {
-      Text += barrier(K.Top);
       Values = Source.freshName(Partial + "_of_gang");
       Text +=
           concat(Source.declare(R.Type.withConst(), Values), " = ",
                  leaderTest(K.Top), " ? ", Partial, " : ", identity(R), ";\n");
     }
-    Text += concat(Helper, "_grid<", operatorName(R.Op), ">(", Target, ", ",
-                   Values, ");\n");
+    Text += concat(Helper, "_grid<", operatorName(R.Op), ">(",
+                   Results.at(&Piece), ", ", Values, ");\n");
   }
   return Text;
 }
 
-std::string KernelWriter::openGridReduction(const Reduction &R) {
-  if (!R.OncePerGang) {
-    std::string Text = declarePartial(R);
-    return R.OriginalUsed ? Text : Text + aliasPartial(R, K.Code);
+std::string ReductionPrinter::start(const Reduction &R) {
+  if (R.How == Method::InPlace)
+    return countsOriginal(R.Op) && !(R.StartsAtZero && identity(R) == "0")
+               ? concat("if (", leaderTest(R.By, /*Negated=*/true), ")\n",
+                        name(R.Var), " = ", identity(R), ";\n")
+               : "";
+  std::string Text = R.OncePerGang
+                         ? concat(name(R.Var), " = ", identity(R), ";\n")
+                         : declarePartial(R);
+  if (R.How == Method::Into) {
+    // Parameters keep their order, for the sake of edited kernels.
+    if (R.Section)
+      Passed.sectionStart(*R.Section, stemOf(R));
+    return Text;
   }
-  bool Shared = llvm::any_of(K.Privates, [&](const Private &Copy) {
-    return Copy.Var == R.Var && Copy.At.Where != Storage::Thread;
-  });
-  std::string Assign = concat(name(R.Var), " = ", identity(R), ";\n");
-  return Shared
-             ? concat("if (", leaderTest(K.Top), ")\n", Assign, barrier(K.Top))
-             : Assign;
-}
-
-void KernelWriter::wrapReductions(const Loop &L, std::string &Before,
-                                  std::string &After) {
-  std::string Aliases;
-  for (size_t Position : L.GridReductions)
-    if (const Reduction &R = K.Reductions[Position]; R.OriginalUsed)
-      Aliases += aliasPartial(R, L.Body);
-  for (const Reduction &R : L.Reductions) {
-    if (R.How == Method::Into) {
-      Before += declarePartial(R);
-      Aliases += aliasPartial(R, L.Body);
-      After += combine(R);
-      continue;
-    }
-    std::string Name = name(R.Var);
-    if (countsOriginal(R.Op) && !(R.StartsAtZero && identity(R) == "0"))
-      Before += concat("if (", leaderTest(R.By, /*Negated=*/true), ")\n", Name,
-                       " = ", identity(R), ";\n");
-    After += concat(Name, " = acc::reduce<", operatorName(R.Op), ", ",
-                    teamName(R.By), ">(", Name, ");\n");
-  }
-  if (!Aliases.empty()) {
-    Before += "{\n" + Aliases;
-    After = "}\n" + After;
-  }
+  if (!R.OncePerGang && !R.OriginalUsed)
+    Text += aliasPartial(R, K.Code);
+  passResults(R);
+  return Text;
 }
 
 } // namespace acc2cuda

@@ -1,6 +1,6 @@
 // How a thread finds its iterations of a parallel loop, and their indices.
 
-#include "acc2cuda/Emit/Kernel/KernelWriter.h"
+#include "CounterPrinter.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -46,8 +46,8 @@ bool isPlainCount(const Unit &U, const LoopForm &Form) {
 } // namespace
 
 /// This thread's first iteration, and the distance to its next.
-std::pair<std::string, std::string> KernelWriter::position(Spread Over,
-                                                           bool Wide) const {
+std::pair<std::string, std::string> CounterPrinter::position(Spread Over,
+                                                             bool Wide) const {
   SmallVector<std::string, 3> Terms;
   Product Stride;
   auto Add = [&](std::string Index, const Product &Extent) {
@@ -72,7 +72,7 @@ std::pair<std::string, std::string> KernelWriter::position(Spread Over,
 }
 
 /// Fills Counts for \p L, and returns what must be declared before the loop.
-std::string KernelWriter::prepareCount(const Loop &L) {
+std::string CounterPrinter::prepareCount(const Loop &L) {
   const LoopForm &Form = *L.Form;
   Counted &Own = Counts[&L];
   SourceLocation Where = Form.Header.getBegin();
@@ -80,7 +80,7 @@ std::string KernelWriter::prepareCount(const Loop &L) {
   StringRef Type = L.Narrow ? "unsigned" : "long long";
   if (L.TakesOffset) {
     Own.Offset = uniqueName(Index + "_offset", Where);
-    addParameter(
+    Passed.addParameter(
         Own.Offset, concat(Type, " ", Own.Offset),
         concat("acc2cuda_arg_offset(", HostRegion, ", ", *L.Over.Grid, ");"));
   }
@@ -94,15 +94,7 @@ std::string KernelWriter::prepareCount(const Loop &L) {
           concat(Source.declare(T.withConst(), Name), " = ", Value, ";\n");
       return Name;
     };
-    auto Varies = [&](const Expr *E) {
-      return (L.HoistsInputs ||
-              llvm::any_of(usesOf(U, E).Variables,
-                           [&](const auto &Use) {
-                             return Use.first->getDeclName() ==
-                                    V->getDeclName();
-                           })) &&
-             !constantOf(U, E);
-    };
+    auto Varies = [&](const Expr *E) { return L.Hoisted.contains(E); };
     if (!Variable->Start)
       Own.Starts[V] = Hoist("_start", objectType(V), name(V));
     else if (Varies(Variable->Start))
@@ -125,11 +117,12 @@ std::string KernelWriter::prepareCount(const Loop &L) {
   } else if (Form.ConstantTrips) {
     Own.Count = std::to_string(First + *Form.ConstantTrips);
   } else if (First) {
-    Own.Count = fromHost(Index + "_end", Where, Type,
-                         concat(First, " + ", hostSpeller(U).trips(Form)));
-  } else if (L.HostCounts) {
     Own.Count =
-        fromHost(Index + "_count", Where, Type, hostSpeller(U).trips(Form));
+        Passed.fromHost(Index + "_end", Where, Type,
+                        concat(First, " + ", hostSpeller(U).trips(Form)));
+  } else if (L.HostCounts) {
+    Own.Count = Passed.fromHost(Index + "_count", Where, Type,
+                                hostSpeller(U).trips(Form));
   } else {
     Own.Count = uniqueName(Index + "_count", Where);
     Before += concat("const ", Type, " ", Own.Count, " = ",
@@ -140,7 +133,7 @@ std::string KernelWriter::prepareCount(const Loop &L) {
   return Before;
 }
 
-KernelWriter::Walk KernelWriter::walkOf(const Loop &L) {
+CounterPrinter::Walk CounterPrinter::walkOf(const Loop &L) {
   const LoopForm &Form = *L.Form;
   Counted &Own = Counts[&L];
   std::string Index = name(Form.Index.Var);
@@ -188,7 +181,7 @@ KernelWriter::Walk KernelWriter::walkOf(const Loop &L) {
           Stride};
 }
 
-std::string KernelWriter::coveredHeader() {
+std::string CounterPrinter::coveredHeader() {
   std::string Text;
   SmallVector<std::string, 3> Tests;
   for (const Loop *L : K.Covered) {
@@ -200,7 +193,7 @@ std::string KernelWriter::coveredHeader() {
       continue;
     }
     bool Escapes = L->Counting != Counter::Iteration &&
-                   usesOf(U, L->Body).of(L->Form->Index.Var).Escapes;
+                   L->Lent.contains(L->Form->Index.Var);
     Text += concat(
         Source.mark(L->Form->Header.getBegin()),
         Source.declare(Escapes ? Own.Type : Own.Type.withConst(), Own.Name),
@@ -210,7 +203,7 @@ std::string KernelWriter::coveredHeader() {
                        : concat(Text, "if (", llvm::join(Tests, " && "), ")");
 }
 
-std::string KernelWriter::loopHeader(const Loop &L) {
+std::string CounterPrinter::loopHeader(const Loop &L) {
   if (L.Each != Share::Any && L.Over.Grid)
     return coveredHeader();
   Counted &Own = Counts[&L];
@@ -240,7 +233,7 @@ std::string KernelWriter::loopHeader(const Loop &L) {
 }
 
 /// The number of the current iteration of \p L alone.
-std::string KernelWriter::iterationOf(const Loop &L) {
+std::string CounterPrinter::iterationOf(const Loop &L) {
   const Loop &Owner = L.counterOwner();
   std::string Iteration = Counts[&Owner].Iteration;
   for (const Loop *Inner : llvm::reverse(Owner.Folded)) {
@@ -252,9 +245,9 @@ std::string KernelWriter::iterationOf(const Loop &L) {
                                 : Iteration;
 }
 
-std::string KernelWriter::inductionValue(const Loop &L,
-                                         const Induction &Variable,
-                                         const std::string &Iteration) {
+std::string CounterPrinter::inductionValue(const Loop &L,
+                                           const Induction &Variable,
+                                           const std::string &Iteration) {
   Counted &Own = Counts[&L];
   std::string Start = Own.Starts.lookup(Variable.Var),
               Step = Own.Steps.lookup(Variable.Var);
@@ -282,7 +275,7 @@ std::string KernelWriter::inductionValue(const Loop &L,
                              : Value;
 }
 
-std::string KernelWriter::declareIndices(const Loop &L) {
+std::string CounterPrinter::declareIndices(const Loop &L) {
   if (L.Counting != Counter::Iteration)
     return "";
   const LoopForm &Form = *L.Form;
@@ -293,16 +286,57 @@ std::string KernelWriter::declareIndices(const Loop &L) {
         Device.operand(Form.Range, BO_Mul),
         Form.ConstantTrips ? "[" : ".data()[", Iteration, "];\n");
   std::string Text;
-  const Uses &Body = usesOf(U, L.Body);
   for (const Induction *Variable : variablesOf(Form)) {
     QualType T = objectType(Variable->Var).getUnqualifiedType();
-    if (Body.mentions(Variable->Var))
+    if (!L.Unused.contains(Variable->Var))
       Text += concat(
-          Source.declare(Body.of(Variable->Var).Escapes ? T : T.withConst(),
+          Source.declare(L.Lent.contains(Variable->Var) ? T : T.withConst(),
                          name(Variable->Var)),
           " = ", inductionValue(L, *Variable, Iteration), ";\n");
   }
   return Text;
+}
+
+std::string CounterPrinter::keepLastValues(const Loop &Top) {
+  std::string Text;
+  for (const VarDecl *V : Top.LastValues) {
+    Lasts[V] = uniqueName(name(V) + "_last", V->getLocation());
+    Text +=
+        concat(Source.declare(U.Context.getLValueReferenceType(objectType(V)),
+                              Lasts[V]),
+               " = ", name(V), ";\n");
+  }
+  return Text;
+}
+
+std::string CounterPrinter::storeLastValues(const Loop &Top) {
+  SmallVector<std::string, 3> Tests;
+  for (const Loop *L : Top.LastValueNest)
+    if (L->Over.any())
+      Tests.push_back(
+          concat(Counts[L].Iteration, " == ", Counts[L].Iterations, " - 1"));
+  std::string Text = concat("if (", llvm::join(Tests, " && "), ") {\n");
+  for (const VarDecl *V : Top.LastValues)
+    Text += concat(Lasts[V], " = ", name(V), ";\n");
+  return Text + "}\n";
+}
+
+/// An inner index keeps its old value unless the loops around it run.
+std::string CounterPrinter::storeLastIndices(const Loop &Top) {
+  std::string Text = "if (acc::thread_index() == 0) {\n", Closing = "}\n";
+  for (const Loop *L : Top.LastValueNest) {
+    const Induction &Index = L->Form->Index;
+    std::string Trips =
+        Device.trips(*L->Form, Counts[L].Starts.lookup(Index.Var));
+    if (llvm::is_contained(Top.LastIndices, L))
+      Text += concat(name(Index.Var), " = ", inductionValue(*L, Index, Trips),
+                     ";\n");
+    if (L == Top.LastIndices.back())
+      break;
+    Text += concat("if (", Trips, " > 0) {\n");
+    Closing += "}\n";
+  }
+  return Text + Closing;
 }
 
 } // namespace acc2cuda

@@ -1,0 +1,1 @@
+add_clang_layer(Acc2CudaLower Acc2CudaPlan)

@@ -1,0 +1,138 @@
+// Each thread has its own copy of a team's small variables, at its own address.
+// Such an address must stay with its thread:
+//
+//   const double w[2] = {1, 2};
+//   const double *p = w;         // each thread's p leads to its own w
+//   if (count[g]++) p = w + 1;   // all would be given the first thread's p
+//
+// So this follows each address into the variables that may hold it. Where one
+// is broadcast or stored in memory, the team gets one copy of the variable.
+
+#include "Objects.h"
+#include "Routines.h"
+#include "TeamCode.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+namespace {
+
+/// The variables that an address may lead to. Null stands for those of a
+/// routine's caller.
+using Targets = llvm::SmallSetVector<const VarDecl *, 4>;
+
+class AddressFollower {
+public:
+  explicit AddressFollower(TeamCode &Code) : Code(Code), P(Code.P) {}
+  /// Returns whether any variable may now hold more than was known.
+  bool follow(const TeamCode::Step &Step);
+
+  Targets Crossing;
+
+private:
+  bool isCallers(const VarDecl *V) const {
+    return !P.Region && P.isOutside(V) && V->hasLocalStorage() &&
+           (holdsPointers(V->getType()) || V->getDeclContext() != P.Function);
+  }
+  Targets addressesIn(const Effects &Here, bool LentToo);
+  void followCalls(const Stmt *Root);
+
+  TeamCode &Code;
+  Planner &P;
+  llvm::DenseMap<const VarDecl *, Targets> Held;
+};
+
+Targets AddressFollower::addressesIn(const Effects &Here, bool LentToo) {
+  Targets Found;
+  for (const auto &[V, Use] : Here.Variables) {
+    // To read or write through a pointer hands it to nobody.
+    if (LentToo || Use.isPassedOn() || Use.Copied ||
+        objectType(V)->isRecordType()) {
+      Found.insert_range(Held.lookup(V));
+      if (isCallers(V))
+        Found.insert(nullptr);
+    }
+    const bool Own = (Code.isReplicated(V) || temporaryOf(V)) &&
+                     !Code.K.Homes.contains(V) && !Here.declares(V);
+    if (Own && (Use.AddressKept || (LentToo && !isScalar(V))))
+      Found.insert(V);
+  }
+  if (!P.Region && Here.This && (LentToo || Here.Self.isPassedOn()))
+    Found.insert(nullptr);
+  return Found;
+}
+
+void AddressFollower::followCalls(const Stmt *Root) {
+  walkEvaluated(Root, [&](const Stmt *S) {
+    if (!parallelRoutineOf(P.U, S))
+      return true;
+    const Kernel *Callee = Code.Kernels.routine(calleeOf(P.U, S));
+    if (Callee && !Callee->PassesAddresses)
+      return true;
+    for (const Stmt *Operand : childrenOf(S)) {
+      const auto *E = dyn_cast<Expr>(Operand);
+      if (!E || (E->isPRValue() && E->getType()->isArithmeticType()))
+        continue;
+      Crossing.insert_range(
+          addressesIn(effectsOf(P.U, Operand), /*LentToo=*/true));
+      if (isa<MaterializeTemporaryExpr>(E->IgnoreParenNoopCasts(P.U.Context)) &&
+          Callee && !E->getType()->isScalarType())
+        Code.refuse(E->getBeginLoc(),
+                    "the threads of the routine cannot share this temporary");
+    }
+    return true;
+  });
+}
+
+bool AddressFollower::follow(const TeamCode::Step &Step) {
+  llvm::SaveAndRestore Around(Code.Inside, Step.Inside);
+  followCalls(Step.Code);
+  const Effects &Here = effectsOf(P.U, Step.Code);
+  const Targets Found = addressesIn(Here, /*LentToo=*/false);
+  if (Found.empty())
+    return false;
+  const auto *Value = dyn_cast<Expr>(Step.Code);
+  bool Crosses = Here.StoresPointer ||
+                 (Step.Led && Value &&
+                  isa_and_nonnull<ReturnStmt>(P.Live.parentOf(Value)) &&
+                  (Value->isGLValue() || holdsPointers(Value->getType())));
+  bool Grew = false;
+  auto Receive = [&](const VarDecl *V) {
+    if (!holdsPointers(V->getType()))
+      return;
+    Crosses |= Step.Led || Code.K.Homes.contains(V) ||
+               !(Code.isReplicated(V) || Here.declares(V));
+    for (const VarDecl *Target : Found)
+      Grew |= Held[V].insert(Target);
+  };
+  if (const auto *Declaration = dyn_cast<DeclStmt>(Step.Code))
+    for (const Decl *D : Declaration->decls())
+      if (const auto *V = dyn_cast<VarDecl>(D))
+        Receive(V);
+  for (const auto &[V, Use] : Here.Variables)
+    if (Use.mayChange() && !Here.declares(V) && holdsPointers(objectType(V)) &&
+        P.freeUse(Step.Code, V))
+      Receive(V);
+  if (Crosses)
+    Crossing.insert_range(Found);
+  return Grew;
+}
+
+} // namespace
+
+void followAddresses(TeamCode &Code) {
+  AddressFollower Follower(Code);
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (const TeamCode::Step &Step : Code.Steps)
+      Grew |= Follower.follow(Step);
+  for (const VarDecl *V : Follower.Crossing)
+    if (V)
+      Code.share(V);
+    else
+      Code.K.PassesAddresses = true;
+}
+
+} // namespace acc2cuda
