@@ -2,8 +2,9 @@
 // RUN: %{emulate} -gpu=racecheck
 // RUN: %t 1 1 meanings
 // RUN: %t 3 32 start contend check
-// RUN: %if toolkit %{ %acc2cuda -c -x c %t.acc.host -o %t.o %}
-// RUN: %if toolkit %{ %nvcc -I %include -c %s -o %t.o %}
+// RUN: %if toolkit %{ %{for-gpus} %}
+// RUN: %if toolkit %{ %{simulate-both} 1 1 meanings %}
+// RUN: %if toolkit %{ %{simulate-both} 3 32 start contend check %}
 #include <acc2cuda/device.cuh>
 #define KERNEL extern "C" __global__ void
 

@@ -2,8 +2,9 @@
 // RUN: %{emulate}
 // RUN: %t 2 64 warps math
 // RUN: %t 1 1 print | FileCheck %s --match-full-lines --strict-whitespace
-// RUN: %if toolkit %{ %acc2cuda -c -x c %t.acc.host -o %t.o %}
-// RUN: %if toolkit %{ %nvcc -I %include -c %s -o %t.o %}
+// RUN: %if toolkit %{ %{for-gpus} %}
+// RUN: %if toolkit %{ %{simulate-both} 2 64 warps math %}
+// RUN: %if toolkit %{ %{simulate-both} 1 1 print | FileCheck %s --match-full-lines --strict-whitespace %}
 #include <acc2cuda/device.cuh>
 #define KERNEL extern "C" __global__ void
 
@@ -47,7 +48,13 @@ KERNEL math(double *device) {
 
 KERNEL print(char *device) {
   memcpy(device, "abc", 3);
-  // CHECK:-1 1099511627776 x  2.50 100% ab|abc|  7|ff 1e+00
-  printf("%d %lld %c %5.2f 100%% %.*s|%.3s|%*zu|%hhx %.0e\n", -1, 1LL << 40,
-         'x', 2.5f, 2, device, device, 3, size_t(7), -1, 1.0);
+  // CHECK:-1 1099511627776 x  2.50 100% ab|abc|  7|ffff 1e+00
+  printf("%d %lld %c %5.2f 100%% %.2s|%.3s|%*lu|%hx %.0e\n", -1, 1LL << 40,
+         'x', 2.5f, device, device, 3, size_t(7), -1, 1.0);
 }
+
+// RUN: not %t 1 1 size_t_length 2>&1 | FileCheck %s --check-prefix=FORMAT -DBAD=%%zu
+// RUN: not %t 1 1 given_precision 2>&1 | FileCheck %s --check-prefix=FORMAT '-DBAD=%%.*f'
+// FORMAT: .cu:{{[0-9]+}}: error: a GPU's printf does not take '[[BAD]]'
+KERNEL size_t_length() { printf("%zu", sizeof(int)); }
+KERNEL given_precision() { printf("%.*f", 2, 0.5); }

@@ -4,8 +4,10 @@
 // RUN: %t 3,2,2 96 in_block in_vector start scalar small large check
 // RUN: %t 35 32,2 in_block in_vector in_warp start scalar small large check
 // RUN: %t 1 1024 in_block
-// RUN: %if toolkit %{ %acc2cuda -c -x c %t.acc.host -o %t.o %}
-// RUN: %if toolkit %{ %nvcc -I %include -c %s -o %t.o %}
+// RUN: %if toolkit %{ %{for-gpus} %}
+// RUN: %if toolkit %{ %{simulate-both} 1 1 identities in_block in_vector start scalar small large check %}
+// RUN: %if toolkit %{ %{simulate-both} 3,2,2 96 in_block in_vector start scalar small large check %}
+// RUN: %if toolkit %{ %{simulate-both} 35 32,2 in_block in_vector in_warp start scalar small large check %}
 #include <acc2cuda/device.cuh>
 #define KERNEL extern "C" __global__ void
 

@@ -1,6 +1,6 @@
 // Checks and times each version of each workload, taking the versions in turn.
 //
-//   PROGRAM [gpu|cpu|check [cputime]]
+//   PROGRAM [gpu|cpu|check|simulator [cputime]]
 //
 // The first word is the size of the problems, gpu by default. `cputime` counts
 // the process's CPU time, which other programs disturb less than the clock's.
@@ -235,8 +235,8 @@ static bool base64_check(int n) {
   return right;
 }
 
-static const char *const size_names[] = {"gpu", "cpu", "check"};
-enum { CHECK_ONLY = 2, SIZE_COUNT };
+static const char *const size_names[] = {"gpu", "cpu", "check", "simulator"};
+enum { FIRST_UNTIMED = 2, SIZE_COUNT = 4 };
 
 #define STEPS(name, data) #name, data##_prepare, name##_run, name##_check
 static const struct workload {
@@ -246,16 +246,16 @@ static const struct workload {
   bool (*check)(int n);
   int sizes[SIZE_COUNT];
 } workloads[] = {
-    {STEPS(triad, triad), {1 << 25, 1 << 23, 1001}},
-    {STEPS(dot, triad), {1 << 25, 1 << 23, 5001}},
-    {STEPS(jacobi, jacobi), {4096, 2048, 45}},
-    {STEPS(stencil, stencil), {384, 160, 13}},
-    {STEPS(product, matrices), {2048, 384, 48}},
-    {STEPS(transpose, matrices), {8192, 2048, 96}},
-    {STEPS(csr, csr), {1 << 19, 1 << 16, 77}},
-    {STEPS(nbody, nbody), {1 << 16, 1 << 12, 512}},
-    {STEPS(histogram, histogram), {1 << 27, 1 << 22, 5001}},
-    {STEPS(base64, base64), {1 << 25, 1 << 22, 1001}},
+    {STEPS(triad, triad), {1 << 25, 1 << 23, 1001, 1 << 20}},
+    {STEPS(dot, triad), {1 << 25, 1 << 23, 5001, 1 << 20}},
+    {STEPS(jacobi, jacobi), {4096, 2048, 45, 1024}},
+    {STEPS(stencil, stencil), {384, 160, 13, 98}},
+    {STEPS(product, matrices), {2048, 384, 48, 256}},
+    {STEPS(transpose, matrices), {8192, 2048, 96, 1024}},
+    {STEPS(csr, csr), {1 << 19, 1 << 16, 77, 1 << 13}},
+    {STEPS(nbody, nbody), {1 << 16, 1 << 12, 512, 2048}},
+    {STEPS(histogram, histogram), {1 << 27, 1 << 22, 5001, 1 << 20}},
+    {STEPS(base64, base64), {1 << 25, 1 << 22, 1001, 1 << 18}},
 };
 enum { WORKLOAD_COUNT = sizeof workloads / sizeof *workloads };
 
@@ -293,11 +293,11 @@ int main(int argc, char **argv) {
   if (argc == 3 && strcmp(argv[2], "cputime") == 0)
     timer = CLOCK_PROCESS_CPUTIME_ID, --argc;
   if (size == SIZE_COUNT || argc > 2) {
-    fprintf(stderr, "usage: %s [gpu|cpu|check [cputime]]\n", argv[0]);
+    fprintf(stderr, "usage: %s [gpu|cpu|check|simulator [cputime]]\n", argv[0]);
     return EXIT_FAILURE;
   }
-  const int rounds = size == CHECK_ONLY ? 1 : 3;
-  const int runs = size == CHECK_ONLY ? 1 : 10;
+  const int rounds = size >= FIRST_UNTIMED ? 1 : 3;
+  const int runs = size >= FIRST_UNTIMED ? 1 : 10;
 
   printf("Milliseconds, and speed relative to %s\n%-10s", versions[0]->name,
          "");

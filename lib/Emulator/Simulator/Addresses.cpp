@@ -20,13 +20,14 @@ struct Object {
 /// One lane's access.
 class Search {
 public:
-  Search(Warp &W, unsigned Lane, Use How, Word Bytes)
-      : W(W), Lane(Lane), How(How), Bytes(Bytes) {}
+  /// The first \p Bytes of its \p Width must be in one object.
+  Search(Warp &W, unsigned Lane, Use How, Word Width, Word Bytes)
+      : W(W), Lane(Lane), How(How), Width(Width), Bytes(Bytes) {}
 
   [[nodiscard]] Object find(Space In, Word Address) const;
   [[noreturn]] void fail(const std::string &Why) const {
     constexpr const char *Names[] = {"read", "write", "atomic update"};
-    W.fail(Lane, Names[int(How)] + (" of " + bytes(Bytes)) + " " + Why);
+    W.fail(Lane, Names[int(How)] + (" of " + bytes(Width)) + " " + Why);
   }
 
 private:
@@ -46,7 +47,7 @@ private:
   Warp &W;
   unsigned Lane;
   Use How;
-  Word Bytes;
+  Word Width, Bytes;
 };
 
 Object Search::find(Space In, Word Address) const {
@@ -127,14 +128,15 @@ Object Search::findArgument(Word Address) const {
 [[gnu::noinline]] char *locateAndRemember(Warp &W, const Access &A,
                                           unsigned Lane, Use How,
                                           Word Address) {
-  const Search Lookup(W, Lane, How, A.Bytes);
+  const Word Checked = A.MayOverhang && How != Use::Write ? 1 : A.Bytes;
+  const Search Lookup(W, Lane, How, A.Bytes, Checked);
   const Object Found = Lookup.find(A.In, Address);
   if (Address & (A.Bytes - 1))
     Lookup.fail("at " + hex(Address) + " is not aligned to " + bytes(A.Bytes));
   // Local memory is elsewhere for each lane.
   if ((A.In == Space::Generic ? spaceOf(Address) : A.In) != Space::Local) {
     A.Start = Found.Start;
-    A.Span = Found.Bytes - A.Bytes + 1;
+    A.Span = Found.Bytes - Checked + 1;
     A.Shift = reinterpret_cast<Word>(Found.Data) - Found.Start;
   }
   return Found.Data + (Address - Found.Start);
@@ -172,7 +174,7 @@ void locate(Warp &W, const Step &S, Mask Lanes, Use How,
 
 const char *locateRead(Warp &W, unsigned Lane, Word Address, Word Bytes) {
   const Object Found =
-      Search(W, Lane, Use::Read, Bytes).find(Space::Generic, Address);
+      Search(W, Lane, Use::Read, Bytes, Bytes).find(Space::Generic, Address);
   return Found.Data + (Address - Found.Start);
 }
 

@@ -12,8 +12,10 @@ static Fault divergence(const Position &Waiter, const std::string &Others) {
           Result::LaunchFailed};
 }
 
+// Shared memory has room for a word that overhangs its end.
 Block::Block(Run &Of)
-    : Shared(Of.Entry.DynamicSharedOffset + Of.What.DynamicSharedBytes),
+    : Shared(Of.Entry.DynamicSharedOffset + Of.What.DynamicSharedBytes +
+             sizeof(Word)),
       Of(Of) {
   for (unsigned Index = 0; Index * WarpSize < Of.BlockThreads; ++Index)
     Warps.emplace_back(Of, *this, Index);

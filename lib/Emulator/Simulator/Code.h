@@ -55,6 +55,9 @@ struct Access {
   bool IsTraffic = true;
   /// The value may come from another thread that this one is waiting for.
   bool Polls = false;
+  /// An atomic on a byte or two is a load and a compare-and-swap of their word,
+  /// which may reach past the end of their object and changes nothing there.
+  bool MayOverhang = false;
   std::uint32_t Bytes = 0;
   Slot Base;
   Word Offset = 0;

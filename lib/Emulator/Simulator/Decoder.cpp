@@ -11,6 +11,20 @@ static std::string quoted(std::string_view Name) {
   return "'" + std::string(Name) + "'";
 }
 
+/// The load before a compare-and-swap may do as that does.
+static void markOverhangingLoads(std::vector<Step> &Steps) {
+  const auto AddressOf = [](const Step &S) {
+    return std::tuple(std::bit_cast<std::uint32_t>(S.Memory.Base),
+                      S.Memory.Offset, S.Memory.Bytes);
+  };
+  std::set<decltype(AddressOf(Step()))> Swapped;
+  for (const Step &S : Steps)
+    if (S.Memory.MayOverhang)
+      Swapped.insert(AddressOf(S));
+  for (Step &S : Steps)
+    S.Memory.MayOverhang = Swapped.contains(AddressOf(S));
+}
+
 void decode(Program &Whole, Function &F) {
   if (F.Syntax->Body.empty() && !F.System)
     throw ptx::Error{"the program has no PTX for the function " +
@@ -20,6 +34,7 @@ void decode(Program &Whole, Function &F) {
   Decoder D(Whole, Draft);
   if (!F.System) {
     D.decodeBody();
+    markOverhangingLoads(Draft.Steps);
     layOutForConvergence(Draft);
   }
   Draft.IsDecoded = true;

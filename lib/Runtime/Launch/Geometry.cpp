@@ -19,8 +19,7 @@ long long divideUp(long long Count, long long Size) {
   return Count / Size + (Count % Size != 0);
 }
 
-Extent clampBlock(const Extent &Wanted) {
-  constexpr long long Most = MostThreads;
+Extent clampBlock(const Extent &Wanted, long long Most) {
   const long long X = std::clamp(Wanted[0], 1LL, Most);
   const long long Y = std::clamp(Wanted[1], 1LL, Most / X);
   return {X, Y,
@@ -51,7 +50,7 @@ std::string Extent::str() const {
 void Geometry::setBlock(const Extent &Wanted) {
   const long long Warps =
       divideUp(std::clamp(Wanted[0], 1LL, MostThreads), Warp);
-  Threads = clampBlock({Warps * Warp, Wanted[1], Wanted[2]});
+  Threads = clampBlock({Warps * Warp, Wanted[1], Wanted[2]}, MostThreads);
 }
 
 void Geometry::fitBlock(int Count, const Extent &Trips) {
@@ -66,6 +65,8 @@ void Geometry::fitBlock(int Count, const Extent &Trips) {
                       std::min(Total, Warp) / Y / Z),
              Y, Z};
 }
+
+void Geometry::limitBlock(int Count) { Threads = clampBlock(Threads, Count); }
 
 void Geometry::setGangs(int Axis, long long Count) {
   Gangs[Axis] = std::max(Count, 1LL);

@@ -33,6 +33,7 @@ class Geometry {
 public:
   void setBlock(const Extent &Wanted);
   void fitBlock(int Threads, const Extent &Trips);
+  void limitBlock(int Threads);
   void setGangs(int Axis, long long Count);
   void cover(int Axis, long long Trips, unsigned ThreadAxes);
   void span(int Axis, long long Trips, unsigned ThreadAxes);

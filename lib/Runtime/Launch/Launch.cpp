@@ -54,6 +54,21 @@ void notifyLaunch(const Work &W, const acc2cuda_kernel &Kernel,
                                Block.str().c_str()));
 }
 
+/// An edited kernel may declare a smaller block than was planned. Otherwise the
+/// size may be built into the kernel, and a smaller block would skip work.
+void limitBlock(const Work &W, const acc2cuda_kernel &Kernel, int MaxThreads,
+                Geometry &Shape) {
+  if (W.Cuda.hasEnded())
+    return;
+  if (!W.Cuda.Emulated && declaredThreads(Kernel) != MaxThreads)
+    fail(W.Where,
+         format("cannot launch kernel %s with %lld threads in a block: its "
+                "registers allow %d; compile it again, or give a smaller "
+                "vector_length",
+                Kernel.name, Shape.block().volume(), MaxThreads));
+  Shape.limitBlock(MaxThreads);
+}
+
 } // namespace
 
 char *Launch::addSlot(std::size_t Bytes) {
@@ -185,15 +200,9 @@ void Launch::start(Work &W, const acc2cuda_kernel &Kernel,
 
 void Launch::run(Work &W, const acc2cuda_kernel &Kernel) {
   LoadedKernel &Loaded = loadKernel(W, Kernel);
+  if (Shape.block().volume() > Loaded.MaxThreads)
+    limitBlock(W, Kernel, Loaded.MaxThreads, Shape);
   const Extent Block = Shape.block();
-  // Never a smaller block: a kernel may have the size built in.
-  if (Block.volume() > Loaded.MaxThreads && !W.Cuda.hasEnded())
-    fail(
-        W.Where,
-        format("cannot launch kernel %s with %lld threads in a block: its "
-               "registers or its __launch_bounds__ allow %d; compile it again, "
-               "or give a smaller vector_length",
-               Kernel.name, Block.volume(), Loaded.MaxThreads));
   std::optional<Slice> Part =
       Shape.spans() ? Shape.slice(Block) : Slice{chooseGrid(W, Loaded, Block)};
   if (!Part)

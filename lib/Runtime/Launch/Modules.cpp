@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
 
 namespace acc2cuda::runtime {
 namespace {
@@ -202,6 +203,20 @@ LoadedKernel &loadKernel(Work &W, const acc2cuda_kernel &Kernel) {
                                 Loaded.Function),
         W.Where, Action.c_str());
   return Loaded;
+}
+
+int declaredThreads(const acc2cuda_kernel &Kernel) {
+  const Code From = findCode(*Kernel.module);
+  for (const image::Part &Part : From.Image.Parts) {
+    if (Part.Kind != PartKind::Ptx && Part.Kind != PartKind::PtxPiece)
+      continue;
+    const std::size_t Entry = Part.Bytes.find(
+        format(".entry %s%s(", Kernel.name, From.Suffix.c_str()));
+    const std::size_t Bound = Part.Bytes.find(".maxntid", Entry);
+    if (Bound < Part.Bytes.find('{', Entry))
+      return std::atoi(&Part.Bytes[Bound] + std::strlen(".maxntid"));
+  }
+  return 0;
 }
 
 DeviceBuffer findVariable(Work &W, const acc2cuda_module &Module,

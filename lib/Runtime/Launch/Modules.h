@@ -8,6 +8,8 @@
 namespace acc2cuda::runtime {
 
 LoadedKernel &loadKernel(Work &W, const acc2cuda_kernel &Kernel);
+/// The kernel's `__launch_bounds__`, as its PTX gives it; 0 without.
+int declaredThreads(const acc2cuda_kernel &Kernel);
 /// Empty if the module has no such variable.
 DeviceBuffer findVariable(Work &W, const acc2cuda_module &Module,
                           const char *Symbol);

@@ -9,9 +9,10 @@ namespace {
 using acc2cuda::runtime::Extent;
 using acc2cuda::runtime::Geometry;
 
-std::string block(const Extent &Wanted) {
+std::string block(const Extent &Wanted, int MaxThreads = 1024) {
   Geometry G;
   G.setBlock(Wanted);
+  G.limitBlock(MaxThreads);
   return G.block().str();
 }
 
@@ -26,6 +27,7 @@ TEST(Geometry, ClampsBlocks) {
   EXPECT_EQ(block({0, -4, 0}), "32");
   EXPECT_EQ(block({LLONG_MAX, LLONG_MAX}), "1024");
   EXPECT_EQ(block({32, 100}), "32x32");
+  EXPECT_EQ(block({128, 8}, 384), "128x3");
 }
 
 TEST(Geometry, FitsBlocksToTrips) {

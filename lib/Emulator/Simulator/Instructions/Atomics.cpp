@@ -157,7 +157,8 @@ void atomic(Decoder &D) {
                           Second = Which == SwapIfEqual
                                        ? D.sources(AddressAt + 2, T, 1)
                                        : First;
-  const Access Memory = D.address(AddressAt, In, ptx::bytesOf(T));
+  Access Memory = D.address(AddressAt, In, ptx::bytesOf(T));
+  Memory.MayOverhang = Which == SwapIfEqual && T == B32;
   D.add(Run, {Old.front(), Old.back(), First.front(), First.back(),
               Second.front(), Second.back()})
       .Memory = Memory;

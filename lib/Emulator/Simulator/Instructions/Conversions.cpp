@@ -41,10 +41,14 @@ void integerToInteger(Decoder &D, Type Result, Type Given, Slot To, Slot From) {
 
 /// A long double holds every integer and every other real, so it rounds once.
 template <class R, class T> R toReal(T X) {
-  if constexpr (std::is_class_v<R> || std::is_same_v<T, uint64_t>)
-    return R(static_cast<long double>(Computed<T>(X)));
-  else
+  if constexpr (std::is_class_v<R> || std::is_same_v<T, uint64_t>) {
+    // The host compiler's own way from 64 bits holds only when rounding to
+    // nearest.
+    const volatile long double Exact = Computed<T>(X);
+    return R(Exact);
+  } else {
     return asResult<R>(R(Computed<T>(X)));
+  }
 }
 
 /// Out of range it saturates. A NaN gives zero, unless a type has 64 bits.

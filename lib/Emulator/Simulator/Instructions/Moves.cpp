@@ -105,7 +105,8 @@ constexpr std::pair<std::string_view, Handler> SpecialRegisters[] = {
     ACC2CUDA_SPECIAL("%lanemask_gt", ~(2 * laneBit(Lane) - 1)),
     ACC2CUDA_SPECIAL("%lanemask_ge", ~(laneBit(Lane) - 1)),
     ACC2CUDA_SPECIAL("%dynamic_smem_size", W.Of.What.DynamicSharedBytes),
-    ACC2CUDA_SPECIAL("%total_smem_size", W.In.Shared.size()),
+    ACC2CUDA_SPECIAL("%total_smem_size", W.Of.Entry.DynamicSharedOffset +
+                                             W.Of.What.DynamicSharedBytes),
     ACC2CUDA_SPECIAL("%clock", uint32_t(Run::Ticks += 32)),
     ACC2CUDA_SPECIAL("%clock64", Run::Ticks += 32),
     ACC2CUDA_SPECIAL("%globaltimer", Run::Ticks += 32),
