@@ -90,6 +90,8 @@ static bool isExclusive(const Place &Where) {
 bool Aliasing::excludes(const Place &Restricted, const Place &Other) {
   if (!isExclusive(Restricted) || Other.Start.What == Root::Kind::Lost)
     return false;
+  // A container's elements are no variable, and a `restrict` pointer's target
+  // is not used by name.
   if (Other.baseLength() == 0)
     return true;
   const VarDecl *Pointer = Restricted.Start.Variable;
@@ -143,17 +145,72 @@ static bool isSwept(const Place &Where) {
          Where.Start.What != Root::Kind::Lost;
 }
 
+/// Whether \p Pointer, which follows one, may come to the variable \p Scalar.
+bool Aliasing::mayLeadTo(const VarDecl *Scalar, const Place &Pointer) const {
+  if (!mayBeAliased(U, Scalar))
+    return false;
+  // A variable by itself is no member, row or later element. Nor does a loop
+  // run through it, unless a pointer in sight was aimed at it.
+  const ArrayRef<Step> Offset = offsetOf(Pointer);
+  if (!Scalar->getType()->isReferenceType() && !Pointer.Blurred &&
+      (Offset.size() != 1 ||
+       (Pointer.Start.What != Root::Kind::Lost &&
+        Offset[0].Index.constant().value_or(0) != 0) ||
+       (isSwept(Pointer) && !(useInFunction(U, Scalar).Itself & touch::Hold))))
+    return false;
+  const VarDecl *Given =
+      Pointer.baseLength() == 1 ? Pointer.Start.Variable : nullptr;
+  if (isa_and_nonnull<ParmVarDecl>(Given) && Scalar->hasLocalStorage() &&
+      !Scalar->getType()->isReferenceType() &&
+      Scalar->getDeclContext() == Given->getDeclContext() &&
+      !useInFunction(U, Given).mayChange())
+    return false;
+  if (!IsSheltered(Scalar))
+    return true;
+  // Then only the region itself can have taken its address.
+  return Region.of(Scalar).AddressKept &&
+         (!Given || Region.declares(Given) || Region.of(Given).mayChange());
+}
+
+/// The variable, if \p Access is to the whole of a scalar one.
+static const VarDecl *scalarOf(const MemoryAccess &Access) {
+  const VarDecl *V = Access.Where.Start.Variable;
+  return V && Access.Where.Path.empty() && objectType(V)->isScalarType()
+             ? V
+             : nullptr;
+}
+
+std::optional<unsigned> Aliasing::kindOf(const MemoryAccess &Access) {
+  const Place &Where = Access.Where;
+  const VarDecl *V = Where.Start.Variable;
+  if (!V || Where.baseLength() > 1 || V->getType()->isReferenceType() ||
+      (scalarOf(Access) && mayBeAliased(U, V)) ||
+      llvm::any_of(Where.Path, [](const Step &S) { return S.Member; }))
+    return std::nullopt;
+  const bool IsPointer = Where.baseLength() == 1;
+  unsigned Traits = 0;
+  for (bool Trait :
+       {Where.Blurred, isExclusive(Where), scalarOf(Access) != nullptr,
+        V->getType().isRestrictQualified(), isa<ParmVarDecl>(V),
+        IsPointer && useInFunction(U, V).mayChange(),
+        IsPointer && mayBeBasedOn(U, nullptr, V)})
+    Traits = 2 * Traits + Trait;
+  return Kinds
+      .try_emplace({Access.Type.getAsOpaquePtr(), V->getDeclContext(),
+                    Where.baseLength(), Traits},
+                   Kinds.size())
+      .first->second;
+}
+
 Overlap Aliasing::overlapOf(const MemoryAccess &A, const MemoryAccess &B) {
   bool Typed = keepsToItsType(U, A) && keepsToItsType(U, B);
   Overlap Result = overlapOf(A.Where, B.Where, Typed);
   if (!Result.Possible || !Result.DifferentBases)
     return Result;
-  // A kernel has its own copy of a scalar variable: only `&` leads to it.
-  auto IsApart = [Typed](const MemoryAccess &One, const Place &Other) {
-    bool IsVariable = One.Where.Path.empty() && One.Type->isScalarType() &&
-                      !One.Where.Blurred;
-    return IsVariable ? Other.Start.What != Root::Kind::Lost
-                      : Typed && isLoneScalar(One) && isSwept(Other);
+  auto IsApart = [&](const MemoryAccess &One, const Place &Other) {
+    if (const VarDecl *V = scalarOf(One))
+      return !mayLeadTo(V, Other);
+    return Typed && isLoneScalar(One) && isSwept(Other);
   };
   bool SameTypes = !Typed || A.Where.Blurred || B.Where.Blurred ||
                    typesMayAlias(U.Context, A.Type, B.Type);

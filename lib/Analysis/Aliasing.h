@@ -4,6 +4,7 @@
 #define ACC2CUDA_LIB_ANALYSIS_ALIASING_H
 
 #include "Accesses.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 namespace acc2cuda {
 
@@ -17,16 +18,28 @@ struct Overlap {
 
 class Aliasing {
 public:
-  explicit Aliasing(const Unit &U) : U(U) {}
+  /// \p IsSheltered is as in LoopSetting.
+  Aliasing(const Unit &U, const Effects &Region,
+           std::function<bool(const clang::VarDecl *)> IsSheltered)
+      : U(U), Region(Region), IsSheltered(std::move(IsSheltered)) {}
 
   Overlap overlapOf(const MemoryAccess &A, const MemoryAccess &B);
+  /// Accesses with the same number overlap those from other variables alike,
+  /// and whatever their subscripts. Not every access has one.
+  std::optional<unsigned> kindOf(const MemoryAccess &Access);
 
 private:
   /// \p Typed: the rules of strict aliasing hold for both.
   Overlap overlapOf(const Place &A, const Place &B, bool Typed);
   bool excludes(const Place &Restricted, const Place &Other);
 
+  bool mayLeadTo(const clang::VarDecl *Scalar, const Place &Pointer) const;
+
   const Unit &U;
+  const Effects &Region;
+  std::function<bool(const clang::VarDecl *)> IsSheltered;
+  std::map<std::tuple<const void *, const void *, size_t, unsigned>, unsigned>
+      Kinds;
 };
 
 } // namespace acc2cuda

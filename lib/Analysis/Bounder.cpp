@@ -25,6 +25,8 @@ bool Bounder::isKnown(const Polynomial &P) {
 
 Symbolic Bounder::express(Symbol S) {
   const SymbolInfo &Info = Symbols[S];
+  if (Info.What == Kind::Truth)
+    return {.What = Symbolic::Kind::Truth, .Value = Info.Source};
   if (!isOperation(Info.What) ||
       (Info.What == Kind::Quotient && !Info.Operands[1].constant()))
     return {.What = Symbolic::Kind::Value, .Value = Info.Source};

@@ -17,14 +17,31 @@ using namespace clang;
 namespace acc2cuda {
 namespace {
 
+/// Accesses that are tested as one: the same place, under different branches.
+struct Group {
+  /// With the surroundings that they share.
+  MemoryAccess Access;
+  std::vector<const MemoryAccess *> Members;
+  /// A number for the pointer or variable that they go through.
+  unsigned Base = 0;
+  std::optional<unsigned> Kind;
+  /// A number for Where.Name, if the host can evaluate it.
+  std::optional<unsigned> Name;
+};
+
+/// Up to so many different accesses, each pair gets a proof of its own.
+constexpr size_t MostSingleAccesses = 64;
+
 class Tester {
 public:
-  Tester(const Unit &U, AccessList &List, const Stmt *Kernel, bool Disturbed,
-         llvm::function_ref<bool(const Expr *)> HostKnows)
-      : U(U), List(List), KernelEffects(effectsOf(U, Kernel)),
-        Disturbed(Disturbed), Aliases(U), HostKnows(HostKnows),
-        Bounds(U, List.Symbols, [this](const Expr *E) { return isSteady(E); }) {
-  }
+  Tester(const Unit &U, AccessList &List, const LoopSetting &Setting,
+         bool Disturbed)
+      : U(U), List(List), KernelEffects(effectsOf(U, Setting.Kernel)),
+        Disturbed(Disturbed),
+        Aliases(U, effectsOf(U, Setting.Region), Setting.IsSheltered),
+        HostKnows(Setting.HostKnows),
+        Bounds(U, List.Symbols, [this](const Expr *E) { return isSteady(E); }),
+        Names(U) {}
 
   Dependence run();
 
@@ -39,7 +56,15 @@ private:
   Polynomial unwrap(Polynomial P, Facts &Known);
   bool isSteady(const Expr *E) const;
   bool hostCanEvaluate(const Expr *Name) const;
-  bool deferToRunTime(const MemoryAccess &Write, const MemoryAccess &Other);
+  bool deferToRunTime(const Group &Write, const Group &Other);
+  bool countersStayInRange();
+  bool isSafeToSpeculate(const MemoryAccess &Access);
+  bool operandsAreSafe();
+  std::vector<Group> groupAccesses();
+  bool separatesIterations(ArrayRef<const Group *> OfOneBase);
+  bool keepApart(const Group &Writes, const MemoryAccess &Write,
+                 const Group &Others, const MemoryAccess &Other);
+  bool keepApart(const Group &Writes, const Group &Others);
   void explain(const MemoryAccess &Write, const MemoryAccess &Other,
                const Overlap &Shared);
   std::string quote(const Expr *E) const;
@@ -55,8 +80,13 @@ private:
   /// Pointers in memory may change while the kernel runs.
   bool Disturbed;
   Aliasing Aliases;
-  llvm::function_ref<bool(const Expr *)> HostKnows;
+  const std::function<bool(const Expr *)> &HostKnows;
   Bounder Bounds;
+  ExpressionNumbers Names;
+  llvm::DenseSet<std::pair<unsigned, unsigned>> Deferred;
+  /// By Group::Kind: whether accesses through different variables may overlap.
+  llvm::DenseMap<std::pair<unsigned, unsigned>, bool> KindsOverlap;
+  bool Many = false;
   /// Each is `>= 0` if the host's test passes.
   std::set<Polynomial> Conditions;
   Dependence Result;
@@ -153,7 +183,7 @@ Polynomial Tester::unwrap(Polynomial P, Facts &Known) {
 /// no longer than their pitch.
 bool Tester::neverMeetOnConditions(const MemoryAccess &A, const MemoryAccess &B,
                                    const Overlap &Shared) {
-  if (!HostKnows || A.Trusted || B.Trusted || Shared.Subscripts.empty())
+  if (A.Trusted || B.Trusted || Shared.Subscripts.empty())
     return false;
   std::set<Polynomial> Before = Conditions;
   Facts Left(List.Symbols), Right(List.Symbols), Both(List.Symbols);
@@ -191,20 +221,12 @@ bool Tester::hostCanEvaluate(const Expr *Name) const {
                 !(IsPointer && KernelEffects.of(V).mayChange()));
 }
 
-bool Tester::deferToRunTime(const MemoryAccess &Write,
-                            const MemoryAccess &Other) {
-  const Expr *First = Write.Where.Name, *Second = Other.Where.Name;
-  if (!hostCanEvaluate(First) || !hostCanEvaluate(Second) ||
-      sameExpression(U, First, Second))
+bool Tester::deferToRunTime(const Group &Write, const Group &Other) {
+  if (!Write.Name || !Other.Name || Write.Name == Other.Name)
     return false;
-  auto Is = [&](const AliasPair &Pair, const Expr *A, const Expr *B) {
-    return sameExpression(U, Pair.First, A) &&
-           sameExpression(U, Pair.Second, B);
-  };
-  if (llvm::none_of(Result.MustBeDisjoint, [&](const AliasPair &Pair) {
-        return Is(Pair, First, Second) || Is(Pair, Second, First);
-      }))
-    Result.MustBeDisjoint.push_back({First, Second});
+  if (Deferred.insert(std::minmax({*Write.Name, *Other.Name})).second)
+    Result.MustBeDisjoint.push_back(
+        {Write.Access.Where.Name, Other.Access.Where.Name});
   return true;
 }
 
@@ -219,6 +241,15 @@ std::string Tester::quote(const Expr *E) const {
 
 void Tester::explain(const MemoryAccess &Write, const MemoryAccess &Other,
                      const Overlap &Shared) {
+  if (const VarDecl *V =
+          Write.Privatised ? Write.Privatised : Other.Privatised) {
+    const Expr *Second = (Write.Privatised ? Other : Write).Source;
+    Result.Reason = llvm::formatv("'{0}' changes, and {1} at line {2} may be "
+                                  "another name for it",
+                                  V->getName(), quote(Second), lineOf(Second));
+    Result.Advice = "use one name for it in the loop";
+    return;
+  }
   Result.Reason =
       &Write == &Other
           ? llvm::formatv("{0} at line {1} may be written by more than one "
@@ -259,61 +290,226 @@ void Tester::explain(const MemoryAccess &Write, const MemoryAccess &Other,
     Result.Advice = "write the results to a second array; or, " + Promise.str();
 }
 
+bool Tester::countersStayInRange() {
+  return llvm::all_of(List.Provisos, [&](const Proviso &Each) {
+    Facts Known = Each.Around->Known;
+    Result.Reason =
+        llvm::formatv("the counter of the loop at line {0} may wrap around",
+                      lineOf(Each.Loop));
+    Result.Advice = "count in 'int' or 'long'";
+    return guarantee(Each.Goal, Known);
+  });
+}
+
+/// Whether \p Access is to valid memory in every iteration.
+bool Tester::isSafeToSpeculate(const MemoryAccess &Access) {
+  const Place &Where = Access.Where;
+  if (llvm::any_of(List.All, [&](const MemoryAccess &Other) {
+        return !Other.Speculated && Other.Where == Where && !Where.Blurred &&
+               Other.Around.get() == Access.Speculated;
+      }))
+    return true;
+  if (Where.Blurred || Where.Start.What == Root::Kind::Lost)
+    return false;
+  const std::vector<QualType> Types = Where.types();
+  Facts Known = Access.Around->Known;
+  for (size_t At = Where.baseLength(); At < Where.Path.size(); ++At) {
+    const Polynomial &Index = Where.Path[At].Index;
+    const bool Followed = At > 0 && At == Where.baseLength();
+    if (Where.Path[At].Member ||
+        (Followed && Index == 0 &&
+         (Types[At - 1].isNull() ? At == 1 : Types[At - 1]->isReferenceType())))
+      continue;
+    if (const ConstantArrayType *Array =
+            Followed || Types[At].isNull()
+                ? nullptr
+                : U.Context.getAsConstantArrayType(Types[At])) {
+      if (!guarantee({Index, -Index + Array->getSExtSize() - 1}, Known))
+        return false;
+      continue;
+    }
+    bool Exact = false;
+    const auto First = Bounds.extreme(Index, /*Lowest=*/true, Known, Exact),
+               Last = Bounds.extreme(Index, /*Lowest=*/false, Known, Exact);
+    if (!First || !Last || At != Where.baseLength() ||
+        !hostCanEvaluate(Where.Name))
+      return false;
+    Result.MustBePositive.push_back(
+        {.What = Symbolic::Kind::Mapped,
+         .Value = Where.Name,
+         .Operands = {Bounds.express(*First), Bounds.express(*Last)}});
+  }
+  return true;
+}
+
+bool Tester::operandsAreSafe() {
+  return llvm::all_of(List.All, [&](const MemoryAccess &Access) {
+    if (!Access.Speculated || Access.Where.Path.empty())
+      return true;
+    Result.Reason =
+        llvm::formatv("{0} at line {1} is read only until the "
+                      "result is known, and may be invalid after that",
+                      quote(Access.Source), lineOf(Access.Source));
+    Result.Advice = "name the result in a reduction clause";
+    return isSafeToSpeculate(Access);
+  });
+}
+
+std::vector<Group> Tester::groupAccesses() {
+  auto KeyOf = [](const MemoryAccess &A, const Surroundings *Around) {
+    return std::tuple(A.Where, Around, A.Type.getTypePtr(), A.Writes, A.Trusted,
+                      A.Privatised, A.Commutes);
+  };
+  using Key = decltype(KeyOf(List.All[0], nullptr));
+  std::vector<const MemoryAccess *> Distinct;
+  std::set<Key> Seen;
+  for (const MemoryAccess &A : List.All)
+    if (Seen.insert(KeyOf(A, A.Around.get())).second)
+      Distinct.push_back(&A);
+  Many = Distinct.size() > MostSingleAccesses;
+
+  std::vector<Group> Groups;
+  std::map<Key, size_t> Positions;
+  std::map<Place, unsigned> Bases;
+  for (const MemoryAccess *A : Distinct) {
+    const std::shared_ptr<Surroundings> &Shared =
+        Many && A->Around->OfLoop ? A->Around->OfLoop : A->Around;
+    auto [At, IsNew] =
+        Positions.try_emplace(KeyOf(*A, Shared.get()), Groups.size());
+    if (IsNew) {
+      const Place &Where = A->Where;
+      Place Base{Where.Start,
+                 ArrayRef(Where.Path).take_front(Where.baseLength()).vec()};
+      Group &New = Groups.emplace_back(
+          Group{*A,
+                {},
+                Bases.try_emplace(Base, Bases.size()).first->second,
+                Aliases.kindOf(*A)});
+      New.Access.Around = Shared;
+      if (hostCanEvaluate(Where.Name))
+        New.Name = Names.of(Where.Name);
+    }
+    Groups[At->second].Members.push_back(A);
+  }
+  return Groups;
+}
+
+/// Whether one subscript, which all these accesses share, differs between any
+/// two iterations. Then no pair of them needs to be looked at.
+bool Tester::separatesIterations(ArrayRef<const Group *> OfOneBase) {
+  const MemoryAccess &First = OfOneBase.front()->Access;
+  const Place &Where = First.Where;
+  if (Where.baseLength() > 0 && Where.pointer().varies())
+    return false;
+  for (size_t At = Where.baseLength(); At < Where.Path.size(); ++At) {
+    const Polynomial &Index = Where.Path[At].Index;
+    auto Shares = [&](const Group *Each) {
+      const MemoryAccess &Other = Each->Access;
+      return !Other.Trusted && Other.Where.Path.size() > At &&
+             Other.Where.Path[At] == Where.Path[At] &&
+             (Other.Around == First.Around ||
+              Index == Polynomial::of(List.Counter)) &&
+             llvm::equal(ArrayRef(Other.Where.Path).take_front(At),
+                         ArrayRef(Where.Path).take_front(At),
+                         [](const Step &A, const Step &B) {
+                           return A.What == B.What && A.Member == B.Member;
+                         });
+    };
+    if (Index.varies() && llvm::all_of(OfOneBase, Shares) &&
+        neverMeet(First, First, {.Subscripts = {{Index, Index}}}))
+      return true;
+  }
+  return false;
+}
+
+bool Tester::keepApart(const Group &Writes, const MemoryAccess &Write,
+                       const Group &Others, const MemoryAccess &Other) {
+  const Overlap Shared = Aliases.overlapOf(Write, Other);
+  if (!Shared.Possible || neverMeet(Write, Other, Shared))
+    return true;
+  const bool Tested =
+      (Shared.DifferentBases && deferToRunTime(Writes, Others)) ||
+      neverMeetOnConditions(Write, Other, Shared);
+  if (!Tested || Result.Reason.empty())
+    explain(Write, Other, Shared);
+  return Tested;
+}
+
+bool Tester::keepApart(const Group &Writes, const Group &Others) {
+  const MemoryAccess &Write = Writes.Access, &Other = Others.Access;
+  if ((Write.Privatised && Write.Privatised == Other.Privatised) ||
+      (Write.Commutes && Other.Commutes))
+    return true;
+  if (Many && Writes.Kind && Others.Kind &&
+      Write.Where.Start != Other.Where.Start) {
+    auto [Overlaps, IsNew] =
+        KindsOverlap.try_emplace({*Writes.Kind, *Others.Kind});
+    if (IsNew)
+      Overlaps->second = Aliases.overlapOf(Write, Other).Possible;
+    if (!Overlaps->second ||
+        (!Result.Reason.empty() && deferToRunTime(Writes, Others)))
+      return true;
+  }
+  if (keepApart(Writes, Write, Others, Other))
+    return true;
+  // The branches around them may tell more.
+  return Many && llvm::all_of(Writes.Members, [&](const MemoryAccess *One) {
+           return llvm::all_of(
+               Others.Members, [&](const MemoryAccess *Another) {
+                 return keepApart(Writes, *One, Others, *Another);
+               });
+         });
+}
+
 Dependence Tester::run() {
   if (List.Obstacle)
     return {.Reason = llvm::formatv("at line {0}, {1}", lineOf(List.Obstacle),
                                     List.ObstacleText),
             .Advice = "if the order of iterations does not matter, add "
                       "'#pragma acc loop independent'"};
+  auto Refusal = [&] {
+    return Dependence{.Reason = Result.Reason, .Advice = Result.Advice};
+  };
+  if (!countersStayInRange() || !operandsAreSafe())
+    return Refusal();
+  if (Conditions.empty() && Result.MustBePositive.empty())
+    Result.Reason = Result.Advice = "";
 
-  std::vector<const MemoryAccess *> Distinct;
-  std::set<std::tuple<Place, const Surroundings *, const void *, bool, bool,
-                      bool, bool>>
-      Seen;
-  for (const MemoryAccess &A : List.All)
-    if (Seen.emplace(A.Where, A.Around.get(), A.Type.getTypePtr(), A.Writes,
-                     A.Trusted, A.Privatised, A.Commutes)
-            .second)
-      Distinct.push_back(&A);
+  const std::vector<Group> Groups = groupAccesses();
+  std::vector<std::vector<const Group *>> ByBase(Groups.size());
+  for (const Group &Each : Groups)
+    ByBase[Each.Base].push_back(&Each);
+  std::vector<bool> Separate;
+  for (const std::vector<const Group *> &Same : ByBase)
+    Separate.push_back(Many && !Same.empty() && separatesIterations(Same));
 
-  for (const MemoryAccess *Write : Distinct)
-    for (const MemoryAccess *Other : Distinct) {
-      if (!Write->Writes || (Other->Writes && Other < Write) ||
-          (Write->Privatised && Other->Privatised) ||
-          (Write->Commutes && Other->Commutes))
-        continue;
-      Overlap Shared = Aliases.overlapOf(*Write, *Other);
-      if (!Shared.Possible || neverMeet(*Write, *Other, Shared))
-        continue;
-      bool Deferred =
-          (Shared.DifferentBases && deferToRunTime(*Write, *Other)) ||
-          neverMeetOnConditions(*Write, *Other, Shared);
-      if (!Deferred || Result.Reason.empty())
-        explain(*Write, *Other, Shared);
-      if (!Deferred) {
-        Result.MustBeDisjoint.clear();
-        return Result;
-      }
-    }
+  for (const Group &Write : Groups) {
+    if (!Write.Access.Writes)
+      continue;
+    for (const Group &Other : Groups)
+      if (!(Other.Access.Writes && &Other < &Write) &&
+          !(Write.Base == Other.Base && Separate[Write.Base]) &&
+          !keepApart(Write, Other))
+        return Refusal();
+  }
   Result.Independent = true;
   for (const Polynomial &Condition : Conditions)
     if (llvm::none_of(Conditions, [&](const Polynomial &Stronger) {
           return (Condition - Stronger).constant() > 0;
         }))
       Result.MustBePositive.push_back(Bounds.express(Condition + 1));
-  return Result;
+  return std::move(Result);
 }
 
 Dependence findDependence(const Unit &U, const LoopForm &Loop,
-                          const Stmt *Kernel,
-                          const llvm::SmallPtrSetImpl<const VarDecl *> &Private,
-                          llvm::function_ref<bool(const Expr *)> HostKnows) {
-  std::unique_ptr<AccessList> List = accessesOfLoop(U, Loop, Kernel, Private);
+                          const LoopSetting &Setting) {
+  std::unique_ptr<AccessList> List =
+      accessesOfLoop(U, Loop, Setting.Kernel, &Setting);
   // What the kernel did before the loop cannot be relied on, then.
   bool Disturbed = List->Disturbs;
-  if ((Disturbed && Kernel != Loop.Loop) || List->Counter == 0)
-    List = accessesOfLoop(U, Loop, Loop.Loop, Private);
-  return Tester(U, *List, Kernel, Disturbed, HostKnows).run();
+  if ((Disturbed && Setting.Kernel != Loop.Loop) || List->Counter == 0)
+    List = accessesOfLoop(U, Loop, Loop.Loop, &Setting);
+  return Tester(U, *List, Setting, Disturbed).run();
 }
 
 } // namespace acc2cuda

@@ -7,6 +7,7 @@
 
 #include "Accesses.h"
 #include "Bounder.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 using namespace clang;
 
@@ -33,6 +34,9 @@ public:
 
   std::optional<Span> spanOf(const Polynomial &Index, Surroundings &Around);
   Extent join(const std::set<Span> &Spans);
+  void addConditions(const Surroundings &Around, Span &To);
+  std::set<Polynomial> commonConditions(const std::set<Span> &Spans);
+  std::vector<Symbolic> express(const std::set<Polynomial> &Conditions);
 
 private:
   SymbolTable &Symbols;
@@ -50,7 +54,11 @@ std::optional<Span> Measurer::spanOf(const Polynomial &Index,
   if (!First || !Last)
     return std::nullopt;
   Span Result{*First, *Last, {}, Exact};
+  addConditions(Around, Result);
+  return Result;
+}
 
+void Measurer::addConditions(const Surroundings &Around, Span &Result) {
   Facts Obvious(Symbols);
   for (const auto &[Top, Limits] : Around.Known.bounds())
     for (const Polynomial &Fact : Limits) {
@@ -62,21 +70,35 @@ std::optional<Span> Measurer::spanOf(const Polynomial &Index,
           Result.Conditions.insert(Fact);
       }
     }
-  return Result;
 }
 
-Extent Measurer::join(const std::set<Span> &Spans) {
-  // The conditions that every access shares.
+/// Those that every access shares.
+std::set<Polynomial> Measurer::commonConditions(const std::set<Span> &Spans) {
   std::set<Polynomial> Common;
+  std::set<Polynomial> Tried;
   for (const Span &Candidate : Spans)
     for (const Polynomial &Condition : Candidate.Conditions)
-      if (llvm::all_of(Spans, [&](const Span &Other) {
+      if (Tried.insert(Condition).second &&
+          llvm::all_of(Spans, [&](const Span &Other) {
             Facts Theirs(Symbols);
             for (const Polynomial &Fact : Other.Conditions)
               Theirs.add(Fact);
             return Theirs.proves(Condition);
           }))
         Common.insert(Condition);
+  return Common;
+}
+
+std::vector<Symbolic>
+Measurer::express(const std::set<Polynomial> &Conditions) {
+  std::vector<Symbolic> Positive;
+  for (const Polynomial &Condition : Conditions)
+    Positive.push_back(Bounds.express(Condition + 1));
+  return Positive;
+}
+
+Extent Measurer::join(const std::set<Span> &Spans) {
+  const std::set<Polynomial> Common = commonConditions(Spans);
   Facts Known(Symbols);
   for (const Polynomial &Condition : Common)
     Known.add(Condition);
@@ -103,55 +125,95 @@ Extent Measurer::join(const std::set<Span> &Spans) {
     Last = Bounds.choose(false, Last, Next.Last, Known);
   }
 
-  Extent Result{.First = Bounds.express(First),
-                .Last = Bounds.express(Last),
-                .Exact = Exact};
-  for (const Polynomial &Condition : Common)
-    Result.Positive.push_back(Bounds.express(Condition + 1));
-  return Result;
+  return {Bounds.express(First), Bounds.express(Last), express(Common), Exact};
+}
+
+namespace {
+
+/// The accesses through one pointer or array.
+struct Through {
+  std::vector<const MemoryAccess *> All;
+  /// The step of their paths that is its subscript.
+  size_t Depth = 0;
+  /// None of them goes to an unknown part of it.
+  bool Subscripted = true;
+};
+
+} // namespace
+
+/// Nothing if some may be missing.
+static std::optional<Through> accessesThrough(const Unit &U, const Stmt *Code,
+                                              const Expr *Base) {
+  AccessList &List = accessesOfCode(U, Code);
+  Place Array = firstElementOf(U, Code, Base);
+  const VarDecl *V = variableOf(Base);
+  const VariableUse Use = V ? effectsOf(U, Code).of(V) : VariableUse();
+  // A pointer that was lost, or stored, may have come from Base.
+  if (Array.Blurred || Array.Start.What == Root::Kind::Lost ||
+      (List.Obstacle && !isa<CallExpr>(List.Obstacle)) ||
+      (List.LosesPointer &&
+       (!V || !objectType(V)->isPointerType() || Use.Copied ||
+        Use.isPassedOn() || Use.mayChange() || effectsOf(U, Code).Calls)))
+    return std::nullopt;
+  Array.Path.pop_back();
+  Through Found{.Depth = Array.Path.size()};
+  for (size_t Position : List.ByRoot[Array.Start]) {
+    const MemoryAccess &Access = List.All[Position];
+    const Place &Where = Access.Where;
+    if (Access.Writes && Access.Type->isPointerType() &&
+        Array.startsWith(Where))
+      return std::nullopt;
+    if (Where.baseLength() != Array.baseLength())
+      continue;
+    Found.Subscripted &= !Array.startsWith(Where);
+    if (Array.startsWith(Where) || Where.startsWith(Array))
+      Found.All.push_back(&Access);
+  }
+  // A function that is out of sight may name it.
+  if (List.Obstacle && V && V->hasGlobalStorage() && U.Directives.declareOf(V))
+    return std::nullopt;
+  return Found;
 }
 
 std::optional<Extent>
 extentOf(const Unit &U, const Stmt *Code, const Expr *Base,
          llvm::function_ref<bool(const Expr *)> HostKnows) {
-  Place Array;
-  std::unique_ptr<AccessList> List = accessesOfCode(U, Code, Base, Array);
-  if (Array.Blurred || Array.Start.What == Root::Kind::Lost ||
-      (List->Obstacle && !isa<CallExpr>(List->Obstacle)))
+  const std::optional<Through> Found = accessesThrough(U, Code, Base);
+  if (!Found || !Found->Subscripted || Found->All.empty())
     return std::nullopt;
-  Array.Path.pop_back();
-
-  Measurer Measure(U, List->Symbols, HostKnows);
+  Measurer Measure(U, accessesOfCode(U, Code).Symbols, HostKnows);
   std::set<Span> Spans;
   std::set<std::pair<Polynomial, const Surroundings *>> Seen;
   bool Written = false;
-  for (const MemoryAccess &Access : List->All) {
-    const Place &Where = Access.Where;
-    // A pointer that was lost, or stored, may have come from Base.
-    if (Where.Start.What == Root::Kind::Lost ||
-        (Access.Writes && Access.Type->isPointerType() &&
-         Array.startsWith(Where)))
-      return std::nullopt;
-    if (Where.baseLength() != Array.baseLength())
+  for (const MemoryAccess *Access : Found->All) {
+    Written |= Access->Writes;
+    const Polynomial &Index = Access->Where.Path[Found->Depth].Index;
+    if (!Seen.emplace(Index, Access->Around.get()).second)
       continue;
-    if (Array.startsWith(Where))
-      return std::nullopt;
-    if (!Where.startsWith(Array))
-      continue;
-    Written |= Access.Writes;
-    const Polynomial &Index = Where.Path[Array.Path.size()].Index;
-    if (!Seen.emplace(Index, Access.Around.get()).second)
-      continue;
-    std::optional<Span> Touched = Measure.spanOf(Index, *Access.Around);
+    std::optional<Span> Touched = Measure.spanOf(Index, *Access->Around);
     if (!Touched)
       return std::nullopt;
     Spans.insert(*Touched);
   }
-  if (Spans.empty())
-    return std::nullopt;
   Extent Result = Measure.join(Spans);
   Result.Written = Written;
   return Result;
+}
+
+std::vector<Symbolic>
+conditionsOfUse(const Unit &U, const Stmt *Code, const Expr *Base,
+                llvm::function_ref<bool(const Expr *)> HostKnows) {
+  const std::optional<Through> Found = accessesThrough(U, Code, Base);
+  if (!Found)
+    return {};
+  Measurer Measure(U, accessesOfCode(U, Code).Symbols, HostKnows);
+  std::set<Span> Spans;
+  for (const MemoryAccess *Access : Found->All) {
+    Span Each{};
+    Measure.addConditions(*Access->Around, Each);
+    Spans.insert(Each);
+  }
+  return Measure.express(Measure.commonConditions(Spans));
 }
 
 } // namespace acc2cuda

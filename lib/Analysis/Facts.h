@@ -17,7 +17,17 @@ namespace acc2cuda {
 struct SymbolInfo {
   /// Wraps counts how often its first operand has wrapped around the range that
   /// the other two give; Wrapped is what that leaves of an unvarying operand.
-  enum class Kind { Opaque, Counter, Quotient, Min, Max, Wraps, Wrapped };
+  /// Truth is 1 or 0, as its Source is true or false.
+  enum class Kind {
+    Opaque,
+    Counter,
+    Quotient,
+    Min,
+    Max,
+    Wraps,
+    Wrapped,
+    Truth
+  };
   Kind What = Kind::Opaque;
   std::vector<Polynomial> Operands;
   /// Each is `>= 0` wherever the symbol has a value.

@@ -147,6 +147,7 @@ void unwrapLimit(const Unit &U, LoopForm &Form) {
 Error orderTest(const Unit &U, LoopForm &Form) {
   if (!Form.Index.ConstantStep)
     return createStringError("its test is '!=' and its step is not constant");
+  Form.TestsInequality = true;
   Form.Compare = *Form.Index.ConstantStep > 0 ? BO_LT : BO_GT;
   if (!Form.countsUp() && Form.CompareType->isUnsignedIntegerType())
     unwrapLimit(U, Form);
@@ -239,7 +240,11 @@ Expected<LoopForm> analyzeFor(const Unit &U, const ForStmt *For) {
   if (Error E = readTest(U, For->getCond(), Variables, Form))
     return E;
   std::optional<int64_t> Step = Form.Index.ConstantStep;
-  if (Step && (*Step == 0 || (*Step > 0) != Form.countsUp()))
+  // An unsigned step has no sign but the one that the text gives it.
+  const bool Backwards = !Step &&
+                         Form.Index.Step->getType()->isUnsignedIntegerType() &&
+                         Form.Index.Subtracted == Form.countsUp();
+  if (Backwards || (Step && (*Step == 0 || (*Step > 0) != Form.countsUp())))
     return createStringError("its step does not lead towards its limit");
   for (const auto &[V, Variable] : Variables)
     if (V != Form.Index.Var)

@@ -41,6 +41,16 @@ bool sameExpression(const Unit &U, const Expr *A, const Expr *B) {
   return Left == Right;
 }
 
+unsigned ExpressionNumbers::of(const Expr *E) {
+  auto [Known, IsNew] = ByNode.try_emplace(E);
+  if (IsNew) {
+    llvm::FoldingSetNodeID Form;
+    E->IgnoreParenImpCasts()->Profile(Form, U.Context, /*Canonical=*/true);
+    Known->second = ByForm.try_emplace(Form, ByForm.size()).first->second;
+  }
+  return Known->second;
+}
+
 std::optional<int64_t> constantOf(const Unit &U, const Expr *E) {
   Expr::EvalResult Value;
   if (!E || E->isValueDependent() ||

@@ -16,6 +16,7 @@ static StringRef nameOf(const NamedDecl *D) {
 }
 
 std::optional<Place> Tracer::elementsOf(Place Container, QualType Type,
+                                        const Expr *Object,
                                         const Expr *Source) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Type->getAsCXXRecordDecl());
@@ -34,22 +35,24 @@ std::optional<Place> Tracer::elementsOf(Place Container, QualType Type,
   First.Path[First.baseLength() - 1].Exclusive |=
       Owns && First.Start.What != Root::Kind::Lost;
   First.Name = nullptr;
+  if (Object->isGLValue() && !Object->getType()->isPointerType())
+    First.Container = hostName(Object);
   return First;
 }
 
-std::optional<TracedValue>
-Tracer::callContainer(const CallExpr *Call, const Place &Object,
-                      ArrayRef<const Expr *> Arguments) {
-  const auto *Method = cast<CXXMethodDecl>(Call->getDirectCallee());
+std::optional<TracedValue> Tracer::callContainer(const CallExpr *Call,
+                                                 const Invocation &Parts,
+                                                 const Place &Object) {
+  const auto *Method = cast<CXXMethodDecl>(Parts.Callee);
   bool Indexes = Method->getOverloadedOperator() == OO_Subscript;
   if (!Indexes && nameOf(Method) != "data" && nameOf(Method) != "size")
     return std::nullopt;
-  std::optional<Place> First =
-      elementsOf(Object, Method->getFunctionObjectParameterType(), Call);
+  std::optional<Place> First = elementsOf(
+      Object, Method->getFunctionObjectParameterType(), Parts.Object, Call);
   if (!First)
     return std::nullopt;
   if (nameOf(Method) != "size")
-    return Indexes ? advance(*First, integer(Arguments[0])) : *First;
+    return Indexes ? advance(*First, integer(Parts.Arguments[0])) : *First;
   if (Object.varies() || isPrivate(Object) || !InLoop)
     return TracedValue();
   return loadFixed(Object, Call->getType(), Call);
@@ -68,26 +71,17 @@ std::optional<TracedValue> Tracer::callLibrary(const CallExpr *Call) {
                                       std::get<Polynomial>(Right));
     return Chosen;
   }
-  if (Callee->isInStdNamespace() && Call->getNumArgs() == 1 &&
-      llvm::is_contained({"move", "forward"}, Name))
+  const Library Kind = libraryKindOf(Callee);
+  if (Kind == Library::Identity)
     return locate(Call->getArg(0));
-
-  if (isArithmetic(Callee) || Callee->isNoReturn()) {
+  if (Kind == Library::Arithmetic || Callee->isNoReturn()) {
     for (const Expr *Argument : Call->arguments())
       evaluate(Argument);
     return TracedValue();
   }
-  if (Callee->hasBody())
+  if (Kind != Library::Element && Kind != Library::Bytes)
     return std::nullopt;
-  Name.consume_front("__builtin_");
-  bool OneElement = llvm::is_contained({"sincos", "sincosf", "frexp", "frexpf",
-                                        "modf", "modff", "remquo", "remquof"},
-                                       Name);
-  if (!OneElement &&
-      !llvm::is_contained(
-          {"memcpy", "memmove", "memset", "memcmp", "strlen", "strcmp"}, Name))
-    return std::nullopt;
-  touchArguments(Call, OneElement);
+  touchArguments(Call, Kind == Library::Element);
   return TracedValue();
 }
 
@@ -114,35 +108,39 @@ void Tracer::touchArguments(const CallExpr *Call, bool OneElement) {
 }
 
 TracedValue Tracer::call(const CallExpr *Call) {
-  const FunctionDecl *Callee = Call->getDirectCallee();
+  const Invocation Parts = invocationOf(Call);
+  const FunctionDecl *Callee = Parts.Callee;
   if (!Callee) {
-    obstruct(Call, "a function is called through a pointer");
+    const FunctionDecl *Named = Call->getDirectCallee();
+    obstruct(Call, Named ? "'" + Named->getNameAsString() +
+                               "' is called, and it is virtual"
+                         : "a function is called through a pointer");
     touchArguments(Call, /*OneElement=*/false);
     return {};
   }
-  ArrayRef<const Expr *> Arguments(Call->getArgs(), Call->getNumArgs());
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  if (!Method || !Method->isImplicitObjectMemberFunction()) {
+  if (!Parts.Object) {
     if (std::optional<TracedValue> Known = callLibrary(Call))
       return *Known;
-    if (Method && Method->isStatic() && isa<CXXOperatorCallExpr>(Call))
-      evaluate(Arguments.consume_front());
-    return enter(Callee, std::nullopt, Arguments, Call);
+    run(Parts.Selector);
+    return enter(Callee, std::nullopt, Parts.Arguments, Call);
   }
 
-  const auto *MemberCall = dyn_cast<CXXMemberCallExpr>(Call);
-  const Expr *Object = MemberCall ? MemberCall->getImplicitObjectArgument()
-                                  : Arguments.consume_front();
+  const auto *Method = cast<CXXMethodDecl>(Callee);
+  const Expr *Object = Parts.Object;
   Place This =
       Object->getType()->isPointerType() ? target(Object) : locate(Object);
   if (Method->isTrivial() && Method->getOverloadedOperator() == OO_Equal) {
-    read(Arguments[0]);
+    read(Parts.Arguments[0]);
     store(This, {}, Method->getFunctionObjectParameterType(), Object);
     return This;
   }
-  if (std::optional<TracedValue> Known = callContainer(Call, This, Arguments))
+  if (isa<CXXDestructorDecl>(Method))
+    runLater(destructorsOf(Method->getFunctionObjectParameterType()), Call);
+  if (Method->isTrivial())
+    return {};
+  if (std::optional<TracedValue> Known = callContainer(Call, Parts, This))
     return *Known;
-  return enter(Callee, This, Arguments, Call);
+  return enter(Callee, This, Parts.Arguments, Call);
 }
 
 void Tracer::construct(const CXXConstructExpr *Construction) {
@@ -155,22 +153,23 @@ void Tracer::construct(const CXXConstructExpr *Construction) {
     read(Arguments[0]);
 }
 
-void Tracer::destroy(const Place &Object, QualType Type, const Expr *Site) {
-  const CXXRecordDecl *Class =
-      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!Class || Class->hasTrivialDestructor())
-    return;
-  // It runs later than we are, so it is known to be harmless only if it is
-  // pure.
-  const CXXDestructorDecl *Destructor = Class->getDestructor();
-  size_t Before = Result.All.size();
-  enter(Destructor, Object, {}, Site);
-  if (Result.All.size() != Before)
-    obstruct(Site, "a destructor touches memory");
-  for (const FieldDecl *Field : Class->fields())
-    destroy(temporary(), Field->getType(), Site);
-  for (const CXXBaseSpecifier &Base : Class->bases())
-    destroy(Object, Base.getType(), Site);
+/// For destructors and `cleanup` functions. They run later than we are, so they
+/// are known to be harmless only if they keep to their own object.
+void Tracer::runLater(ArrayRef<const FunctionDecl *> Functions,
+                      const Stmt *Where) {
+  for (const FunctionDecl *F : Functions) {
+    const Effects &Inside = effectsOfFunction(U, F);
+    auto IsForeign = [&](const auto &Entry) {
+      const VarDecl *V = Entry.first;
+      return V->hasLocalStorage()
+                 ? !isa<ParmVarDecl>(V) && (Entry.second.Dereferenced ||
+                                            V->getType()->isReferenceType())
+                 : !isImmutable(U, V->getType());
+    };
+    if (Inside.ReadsElsewhere || Inside.WritesElsewhere ||
+        llvm::any_of(Inside.Variables, IsForeign))
+      obstruct(Where, "a destructor touches memory");
+  }
 }
 
 std::optional<Place> Tracer::locateCapture(const VarDecl *V,
@@ -190,11 +189,12 @@ std::optional<Place> Tracer::locateCapture(const VarDecl *V,
   // Beside its variables, a closure holds them or their unchanged copies.
   const VarDecl *Closure = Current.This->Start.Variable;
   if (Closure && !isa<ParmVarDecl>(Closure) && !V->isInitCapture() &&
+      (CopiesOfClosure.contains(Closure) ||
+       !Locals.contains(Current.This->Start)) &&
       Closure->getDeclContext() == V->getDeclContext()) {
     if (Field->getType()->isReferenceType())
       return std::nullopt;
-    const Stmt *Body = cast<Decl>(V->getDeclContext())->getBody();
-    if (V->getType()->isScalarType() && !effectsOf(U, Body).of(V).mayChange())
+    if (V->getType()->isScalarType() && !useInFunction(U, V).mayChange())
       return std::nullopt;
   }
   return locateMember(*Current.This, Field, Source);
@@ -213,34 +213,31 @@ static const Expr *copiedObject(const Expr *Argument) {
                                                           : nullptr;
 }
 
-/// Why the body of \p Callee does not tell what a call does; empty if it does.
-static StringRef whyOpaque(const Unit &U, const FunctionDecl *Callee) {
-  const Directive *Routine = U.Directives.routineOf(Callee);
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  if (!Callee->hasBody() || (Routine && !Routine->BindName.empty()))
-    return "its effects are not known here";
-  return Method && Method->isVirtual() ? "it is virtual" : "";
-}
-
 TracedValue Tracer::enter(const FunctionDecl *Callee, std::optional<Place> This,
-                          ArrayRef<const Expr *> Arguments, const Expr *Site) {
+                          ArrayRef<const Expr *> Arguments, const Expr *Where) {
   constexpr unsigned MostCalls = 5000;
-  StringRef Why = whyOpaque(U, Callee);
-  Callee->hasBody(Callee);
+  StringRef Why;
+  if (const FunctionDecl *Definition = visibleDefinition(U, Callee))
+    Callee = Definition;
+  else
+    Why = "its effects are not known here";
   if (llvm::is_contained(llvm::map_range(Frames, std::mem_fn(&Frame::Function)),
                          Callee))
     Why = "it is recursive";
   else if (++Calls > MostCalls)
     Why = "there are too many calls to follow";
   if (!Why.empty()) {
-    obstruct(Site, "'" + Callee->getNameAsString() + "' is called, and " + Why);
-    if (const auto *Call = dyn_cast<CallExpr>(Site))
+    obstruct(Where,
+             "'" + Callee->getNameAsString() + "' is called, and " + Why);
+    if (const auto *Call = dyn_cast<CallExpr>(Where))
       touchArguments(Call, /*OneElement=*/false);
     return {};
   }
 
-  const Effects &Body = effectsOf(U, Callee->getBody());
-  noteEscapes(Body);
+  const Effects &Body = effectsOfFunction(U, Callee);
+  for (const auto &[V, Use] : Body.Variables)
+    if (Use.Escapes)
+      Escaped.insert(V);
   std::map<const VarDecl *, Place> Bound;
   Variables Passed;
   for (auto [Position, Argument] : llvm::enumerate(Arguments)) {
@@ -264,8 +261,8 @@ TracedValue Tracer::enter(const FunctionDecl *Callee, std::optional<Place> This,
     }
   }
   llvm::SaveAndRestore Outer(Bindings);
-  for (auto &[Parameter, Where] : Bound)
-    Bindings.insert_or_assign(Parameter, Where);
+  for (auto &[Parameter, Object] : Bound)
+    Bindings.insert_or_assign(Parameter, Object);
   for (auto &[Parameter, Value] : Passed) {
     Values[Parameter] = Value;
     Locals.insert({Root::Kind::Variable, Parameter});
@@ -273,6 +270,13 @@ TracedValue Tracer::enter(const FunctionDecl *Callee, std::optional<Place> This,
 
   llvm::SaveAndRestore Outside(Around);
   llvm::SaveAndRestore OwnJumps(Jumps);
+  llvm::SaveAndRestore Outermost(Site, Site ? Site : Where);
+  llvm::SaveAndRestore Making(InInitializer, false);
+  llvm::SaveAndRestore Names(Copies, CopyNumbers());
+  if (This && isLambdaCallOperator(Callee))
+    if (auto Made = CopiesOfClosure.find(This->Start.Variable);
+        Made != CopiesOfClosure.end())
+      Copies = Made->second;
   Frames.push_back({Callee, std::move(This)});
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Callee))
     for (const CXXCtorInitializer *Initializer : Constructor->inits())

@@ -69,10 +69,29 @@ TracedValue Tracer::combine(BinaryOperatorKind Op, const TracedValue &Left,
   return Number ? *Number : TracedValue();
 }
 
+/// In `ok && f(i)`, one iteration's result keeps later ones from calling f.
+bool Tracer::isCutShortBy(const Expr *Value, const VarDecl *V) const {
+  const auto *Logical = dyn_cast<BinaryOperator>(Value->IgnoreParenImpCasts());
+  return Logical && Logical->isLogicalOp() &&
+         (effectsOf(U, Logical->getLHS()).mentions(V) ||
+          isCutShortBy(Logical->getRHS(), V));
+}
+
 Place Tracer::assign(const BinaryOperator *Assignment, TracedValue &Stored) {
   const Expr *Left = Assignment->getLHS();
   QualType Type = Left->getType();
-  Stored = evaluate(Assignment->getRHS());
+  {
+    llvm::SaveAndRestore Undecided(Speculating);
+    if (Setting && InLoop && Setting->Reduced.contains(variableOf(Left)) &&
+        isCutShortBy(Assignment->getRHS(), variableOf(Left))) {
+      Speculating = Around.get();
+      const Effects &Operands = effectsOf(U, Assignment->getRHS());
+      if (Operands.MayTrap || Operands.Repeats)
+        obstruct(Assignment, "'" + variableOf(Left)->getName() +
+                                 "' guards a division or a loop");
+    }
+    Stored = evaluate(Assignment->getRHS());
+  }
   Place Where = locate(Left);
   if (const auto *Update = dyn_cast<CompoundAssignOperator>(Assignment)) {
     QualType Wide = Update->getComputationResultType();
@@ -231,13 +250,6 @@ TracedValue Tracer::compute(const Expr *E) {
     return call(Call);
   if (isa<CXXThisExpr>(E))
     return self(E);
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return evaluate(Default->getExpr());
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
-    return evaluate(Default->getExpr());
-  if (const auto *List = dyn_cast<InitListExpr>(E);
-      List && List->getNumInits() == 1 && E->getType()->isScalarType())
-    return evaluate(List->getInit(0));
 
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
     construct(Construction);
@@ -249,19 +261,28 @@ TracedValue Tracer::compute(const Expr *E) {
   } else if (isa<AtomicExpr, CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, VAArgExpr,
                  CXXInheritedCtorInitExpr, ArrayInitLoopExpr>(E)) {
     obstruct(E, "an expression has effects that are not followed");
-  } else if (!isa<UnaryExprOrTypeTraitExpr>(E)) {
+  } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E);
+             !Size || Size->getTypeOfArgument()->isVariableArrayType()) {
     if (isa<CXXBindTemporaryExpr>(E))
-      destroy(temporary(), E->getType(), E);
+      runLater(destructorsOf(E->getType()), E);
     for (const Stmt *Child : childrenOf(E))
       run(Child);
+    if (const auto *List = dyn_cast<InitListExpr>(E))
+      run(List->getArrayFiller());
+    if (const auto *List = dyn_cast<CXXParenListInitExpr>(E))
+      run(List->getArrayFiller());
+    if (!onlyRunsChildren(E) && effectsOf(U, E).Unknown)
+      obstruct(E, "an expression has effects that are not followed");
   }
   return {};
 }
 
 TracedValue Tracer::evaluate(const Expr *E) {
-  E = E->IgnoreParens();
-  if (const auto *Full = dyn_cast<FullExpr>(E))
-    return evaluate(Full->getSubExpr());
+  if (const Expr *Inner = unwrap(E)) {
+    llvm::SaveAndRestore Making(InInitializer,
+                                InInitializer || isa<CXXDefaultInitExpr>(E));
+    return evaluate(Inner);
+  }
   if (E->isGLValue()) {
     locate(E);
     return {};

@@ -23,7 +23,7 @@ Place Tracer::lost() {
 Place Tracer::follow(Place Pointer, bool Exclusive) {
   Pointer.Path.push_back({.What = Step::Kind::Follow, .Exclusive = Exclusive});
   Pointer.Path.push_back({Step::Kind::Index});
-  Pointer.Name = nullptr;
+  Pointer.Name = Pointer.Container = nullptr;
   return Pointer;
 }
 
@@ -77,6 +77,8 @@ Place Tracer::firstElement(const Expr *Base) {
 }
 
 Place Tracer::self(const Expr *Source) {
+  if (InInitializer)
+    return temporary();
   if (Frames.size() == 1) {
     Place Object = follow({{Root::Kind::This}}, false);
     Object.Name = Source;
@@ -92,10 +94,14 @@ Place Tracer::locateVariable(const VarDecl *V, const Expr *Source) {
   V = V->getCanonicalDecl();
   if (std::optional<Place> Captured = locateCapture(V, Source))
     return *Captured;
+  if (auto Copy = Copies.find(V); Copy != Copies.end())
+    return {{Root::Kind::Variable, V, Copy->second}};
   if (auto Bound = Bindings.find(V); Bound != Bindings.end())
     return Bound->second;
+  // A reference is a pointer, unless its scalar is as good as a variable.
   Place Own{{Root::Kind::Variable, V}};
-  if (V->getType()->isReferenceType() && !objectType(V)->isScalarType())
+  if (V->getType()->isReferenceType() &&
+      (!objectType(V)->isScalarType() || (Setting && !Setting->IsSheltered(V))))
     return follow(Own, V->getType().isRestrictQualified());
   return Own;
 }
@@ -116,12 +122,12 @@ Place Tracer::locateMember(Place Object, const FieldDecl *Field,
 }
 
 Place Tracer::locate(const Expr *E) {
-  E = E->IgnoreParens();
   TracedValue Ignored;
-  if (const auto *Full = dyn_cast<FullExpr>(E))
-    return locate(Full->getSubExpr());
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
-    return locate(Default->getExpr());
+  if (const Expr *Inner = unwrap(E)) {
+    llvm::SaveAndRestore Making(InInitializer,
+                                InInitializer || isa<CXXDefaultInitExpr>(E));
+    return locate(Inner);
+  }
   if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
     if (const auto *V = dyn_cast<VarDecl>(Name->getDecl()))
       return locateVariable(V, E);
@@ -202,10 +208,6 @@ TracedValue Tracer::read(const Expr *E) {
   return load(locate(E), E->getType(), E);
 }
 
-void Tracer::makePrivate(const VarDecl *V) {
-  PrivatePlaces.push_back(locateVariable(V, nullptr));
-}
-
 bool Tracer::isPrivate(const Place &Where) const {
   if (Where.baseLength() == 0 && Locals.contains(Where.Start))
     return true;
@@ -214,10 +216,8 @@ bool Tracer::isPrivate(const Place &Where) const {
   });
 }
 
-void Tracer::noteEscapes(const Effects &Code) {
-  for (const auto &[V, Use] : Code.Variables)
-    if (Use.Escapes)
-      Escaped.insert(V);
+bool Tracer::mayChangeUnseen(const VarDecl *V) const {
+  return CodeEffects.of(V).Escapes || Escaped.contains(V);
 }
 
 /// The variable, if \p Where is the whole of a scalar one.
@@ -229,16 +229,18 @@ static const VarDecl *scalarAt(const Place &Where) {
 void Tracer::record(MemoryAccess Access) {
   if (!InLoop || Quiet)
     return;
-  if (isPrivate(Access.Where)) {
-    // A function that names a global does not see an iteration's copy of it.
-    const VarDecl *V = Access.Where.Start.Variable;
-    if (!V || !V->hasGlobalStorage())
+  if (isPrivate(Access.Where) && (Setting || !Loop)) {
+    const auto Original = Originals.find(Access.Where.Start);
+    if (!Access.Writes || Original == Originals.end() ||
+        isPrivate(Original->second))
       return;
-    const Expr *Named = Access.Source->IgnoreParenImpCasts();
-    while (const auto *Element = dyn_cast<ArraySubscriptExpr>(Named))
-      Named = Element->getBase()->IgnoreParenImpCasts();
-    Access.Privatised = Frames.size() == 1 || variableOf(Named) != V;
+    // Whoever else reaches the original would miss this, in any iteration.
+    Access.Privatised = Access.Where.Start.Variable;
+    Access.Trusted = true;
+    Access.Where = Original->second;
   }
+  Access.Site = Site ? Site : Access.Source;
+  Access.Speculated = Speculating;
   Access.Around = Around;
   Access.Commutes = InCommutingAtomic;
   Result.All.push_back(std::move(Access));
@@ -269,7 +271,7 @@ TracedValue Tracer::load(const Place &From, QualType Type, const Expr *Source) {
   const VarDecl *V = scalarAt(From);
   bool Trusted = false;
   if (V)
-    IsFollowed &= !Escaped.contains(V);
+    IsFollowed &= !mayChangeUnseen(V);
   else if (Type->isPointerType())
     Trusted = IsFollowed && !isPrivate(From);
   else if (Type->isIntegralOrEnumerationType())
@@ -299,10 +301,10 @@ void Tracer::store(const Place &To, TracedValue Value, QualType Type,
   }
   // Loops forget what they assign by name, so this would go unnoticed.
   const FunctionDecl *Current = Frames.back().Function;
-  if (Current && V->getDeclContext() != Current && !Escaped.contains(V))
+  if (Current && V->getDeclContext() != Current && !mayChangeUnseen(V))
     obstruct(Source, "a function that it calls assigns '" + V->getName() + "'");
   // By name, it would not have been a counted loop.
-  if (InBody && Loop->controls(V))
+  if (InBody && Setting && Loop->controls(V))
     obstruct(Source, "'" + V->getName() +
                          "' is changed through a pointer or a reference");
   Values[V] = Value.index() && !To.Blurred ? Value : unknown(objectType(V));

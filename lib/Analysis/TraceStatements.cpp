@@ -12,14 +12,12 @@ using namespace clang;
 namespace acc2cuda {
 
 Tracer::Tracer(const Unit &U, AccessList &Result, const Stmt *Code,
-               const LoopForm *Loop)
-    : U(U), Result(Result), Loop(Loop), CodeEffects(effectsOf(U, Code)),
-      Math(U.Context, Result.Symbols),
+               const LoopForm *Loop, const LoopSetting *Setting)
+    : U(U), Result(Result), Loop(Loop), Setting(Setting),
+      CodeEffects(effectsOf(U, Code)), Math(U.Context, Result.Symbols),
       Around(std::make_shared<Surroundings>(
           Surroundings{{}, Facts(Result.Symbols)})),
-      InLoop(!Loop) {
-  noteEscapes(CodeEffects);
-}
+      Conditions(U), InLoop(!Loop) {}
 
 void Tracer::obstruct(const Stmt *S, const Twine &Why) {
   Result.Disturbs = true;
@@ -40,12 +38,34 @@ void Tracer::makeConditional() {
   Around->Conditional = true;
 }
 
+/// For a condition that is no comparison of integers, but has one value all
+/// through the code. Only extents care, whose tests the host evaluates.
+bool Tracer::assumeTruth(const Expr *Condition, bool Holds) {
+  if (Loop || Frames.size() > 1 || !Condition->getType()->isScalarType())
+    return false;
+  const Effects &Inputs = effectsOf(U, Condition);
+  if (Inputs.ReadsMemory || Inputs.Calls || Inputs.MayTrap ||
+      llvm::any_of(Inputs.Variables.keys(), [&](const VarDecl *V) {
+        return !objectType(V)->isScalarType() || CodeEffects.declares(V) ||
+               CodeEffects.of(V).mayChange();
+      }))
+    return false;
+  Symbol &Truth = Truths[Conditions.of(Condition)];
+  if (!Truth) {
+    Truth = Result.Symbols.create(Fixed);
+    Result.Symbols[Truth] = {.What = SymbolInfo::Kind::Truth,
+                             .Source = Condition};
+  }
+  assume(Holds ? Polynomial::of(Truth) - 1 : -Polynomial::of(Truth));
+  return true;
+}
+
 /// Returns whether the facts that it added say all that the condition does.
 bool Tracer::assumeCondition(const Expr *Condition, bool Holds) {
   Condition = Condition->IgnoreParenImpCasts();
-  if (const auto *Not = dyn_cast<UnaryOperator>(Condition))
-    return Not->getOpcode() == UO_LNot &&
-           assumeCondition(Not->getSubExpr(), !Holds);
+  if (const auto *Not = dyn_cast<UnaryOperator>(Condition);
+      Not && Not->getOpcode() == UO_LNot)
+    return assumeCondition(Not->getSubExpr(), !Holds);
   const auto *Test = dyn_cast<BinaryOperator>(Condition);
   if (Test && Test->getOpcode() == (Holds ? BO_LAnd : BO_LOr)) {
     bool Left = assumeCondition(Test->getLHS(), Holds);
@@ -53,7 +73,7 @@ bool Tracer::assumeCondition(const Expr *Condition, bool Holds) {
   }
   if (!Test || !(Test->isRelationalOp() || Test->isEqualityOp()) ||
       !Test->getLHS()->getType()->isIntegralOrEnumerationType())
-    return false;
+    return assumeTruth(Condition, Holds);
 
   BinaryOperatorKind Op =
       Holds ? Test->getOpcode()
@@ -64,7 +84,7 @@ bool Tracer::assumeCondition(const Expr *Condition, bool Holds) {
     std::swap(Low, High);
   if (Op == BO_NE || (Test->getLHS()->getType()->isUnsignedIntegerType() &&
                       !Around->Known.proves(High)))
-    return false;
+    return assumeTruth(Condition, Holds);
   assume(High - Low - (Op == BO_LT || Op == BO_GT));
   if (Op == BO_EQ)
     assume(Low - High);
@@ -77,6 +97,7 @@ void Tracer::branch(const Expr *Condition, llvm::function_ref<void()> Then,
                     llvm::function_ref<void()> Else) {
   evaluate(Condition);
   bool IsPure = !Condition->HasSideEffects(U.Context);
+
   std::shared_ptr<Surroundings> Outside = Around;
   unsigned JumpsBefore = Jumps;
   auto Take = [&](bool Holds, llvm::function_ref<void()> Side) {
@@ -120,13 +141,15 @@ void Tracer::forget(const Effects &Changes) {
       Values[V] = unknown(objectType(V));
 }
 
-void Tracer::declare(const VarDecl *V) {
+void Tracer::declare(const VarDecl *V, const Stmt *Where) {
   if (!V || !V->hasLocalStorage())
     return;
-  for (const VariableArrayType *Array =
-           U.Context.getAsVariableArrayType(V->getType());
-       Array; Array = U.Context.getAsVariableArrayType(Array->getElementType()))
-    run(Array->getSizeExpr());
+  for (const Expr *Extent : extentsIn(V->getType(), /*ThroughTypedefs=*/false))
+    run(Extent);
+  if (const CXXRecordDecl *Class = objectType(V)->getAsCXXRecordDecl();
+      Class && Class->isLambda() && V->hasInit() &&
+      isa<LambdaExpr>(V->getInit()->IgnoreImplicit()))
+    CopiesOfClosure[V] = Copies;
   if (V->getType()->isReferenceType()) {
     Bindings.insert_or_assign(V, locate(V->getInit()));
     return;
@@ -137,7 +160,36 @@ void Tracer::declare(const VarDecl *V) {
   TracedValue Value = V->hasInit() ? evaluate(V->getInit()) : TracedValue();
   if (V->getType()->isScalarType())
     Values[V] = Value.index() ? Value : unknown(V->getType());
-  destroy(Own, V->getType(), V->getInit());
+  runLater(destructorsOf(V->getType()), Where);
+  if (const FunctionDecl *Cleanup = cleanupOf(V))
+    runLater(Cleanup, Where);
+}
+
+/// From here on the name stands for a copy, while pointers, references and
+/// closures from before still lead to the original.
+void Tracer::makePrivate(const VarDecl *V, bool ByClause) {
+  const Place Original = locateVariable(V, nullptr);
+  const Root Copy{Root::Kind::Variable, V, Copies[V] = ++Numbered};
+  Locals.insert(Copy);
+  // A function that names a global does not see an iteration's copy of it.
+  if (!ByClause || V->hasGlobalStorage())
+    Originals.emplace(Copy, Original);
+}
+
+void Tracer::enterSubject() {
+  if (!Setting)
+    return;
+  for (const VarDecl *V : Setting->Private)
+    if (!objectType(V)->isPointerType())
+      makePrivate(V, /*ByClause=*/true);
+  const Effects &Whole = effectsOf(U, Loop->Loop);
+  for (const auto &[V, Use] : Whole.Variables)
+    if (Use.Written && objectType(V)->isScalarType() && !Whole.declares(V) &&
+        !Copies.contains(V))
+      makePrivate(V, Setting->Private.contains(V));
+  for (const Directive &D : U.Directives.All)
+    if (D.Body == Loop->Loop && D.isLoop())
+      applyClauses(D, /*WithReductions=*/true);
 }
 
 void Tracer::applyClauses(const Directive &D, bool WithReductions) {
@@ -154,7 +206,11 @@ void Tracer::applyClauses(const Directive &D, bool WithReductions) {
     // One element leaves the rest of its array shared.
     if (llvm::any_of(Ref->Bounds, std::mem_fn(&Bound::Single)))
       continue;
-    if (Ref->Bounds.empty()) {
+    if (const VarDecl *V = variableOf(Ref->Base);
+        V && (Ref->Bounds.empty() || objectType(V)->isArrayType()) &&
+        (Ref->Bounds.empty() || !WithReductions)) {
+      makePrivate(V, /*ByClause=*/true);
+    } else if (Ref->Bounds.empty()) {
       PrivatePlaces.push_back(locate(Ref->Base));
     } else if (Place First = firstElement(Ref->Base); !First.Blurred) {
       First.Path.pop_back();
@@ -170,6 +226,10 @@ static bool isAddition(const AtomicForm &Form) {
 
 void Tracer::runDirective(const Directive &D) {
   llvm::SaveAndRestore Scope(PrivatePlaces);
+  llvm::SaveAndRestore Names(Copies);
+  for (const Expr *Input : inputsOf(D))
+    if (effectsOf(U, Input).WritesMemory)
+      obstruct(Input, "a clause has side effects");
   if (InLoop && D.isLoop())
     applyClauses(D, /*WithReductions=*/false);
   std::optional<AtomicForm> Atomic;
@@ -192,8 +252,9 @@ void Tracer::enterRange(const LoopForm &Form, Symbol Counter) {
     assume(-Index + *Form.ConstantTrips - 1);
   QualType Type = Form.Range->getType();
   std::optional<Place> First =
-      Type->isArrayType() ? decay(Form.Range)
-                          : elementsOf(locate(Form.Range), Type, Form.Range);
+      Type->isArrayType()
+          ? decay(Form.Range)
+          : elementsOf(locate(Form.Range), Type, Form.Range, Form.Range);
   if (!First)
     return obstruct(Form.Range, "the range's elements cannot be followed");
 
@@ -210,6 +271,54 @@ void Tracer::enterRange(const LoopForm &Form, Symbol Counter) {
   Values[V] = unknown(V->getType());
 }
 
+/// Counting takes the index to move towards its limit and to stop there. An
+/// unsigned or narrow one may instead go round, and end the loop from the other
+/// side. Returns whether that is ruled out, or left to a proviso.
+bool Tracer::staysInRange(const LoopForm &Form, const TracedValue &Start,
+                          const Polynomial &Step) {
+  const QualType T = objectType(Form.Index.Var);
+  if (!T->isIntegerType())
+    return true;
+  const bool Narrow = U.Context.isPromotableIntegerType(T);
+  const bool Wraps = Narrow || T->isUnsignedIntegerType() ||
+                     U.Context.getLangOpts().isSignedOverflowDefined();
+  if (!Wraps && !Form.CompareType->isUnsignedIntegerType())
+    return true;
+  const int64_t Direction = Form.countsUp() ? 1 : -1;
+  const Polynomial Size = Step * Direction;
+  std::vector<Polynomial> Goals{Size - 1};
+  const unsigned Width = U.Context.getIntWidth(T);
+  if (Wraps && Width <= 32 && Form.CompareType->isIntegerType()) {
+    llvm::SaveAndRestore Silence(Quiet, true);
+    const Polynomial Limit = integer(Form.Limit) - Form.Offset;
+    const bool Signed = T->isSignedIntegerType();
+    const int64_t End = Form.countsUp() ? llvm::maxUIntN(Width - Signed)
+                        : Signed        ? llvm::minIntN(Width)
+                                        : 0;
+    // With a step of a power of two, a loop that goes round never ends.
+    if (!llvm::isPowerOf2_64(Size.constant().value_or(0)))
+      Goals.push_back((-Limit + End) * Direction - Size +
+                      (Form.Compare == BO_LT || Form.Compare == BO_GT));
+    const auto *First = std::get_if<Polynomial>(&Start);
+    if (Form.TestsInequality && First && !Signed)
+      Goals.push_back((Limit - *First) * Direction);
+  }
+  for (const Polynomial &Goal : Goals) {
+    if (Around->Known.proves(Goal))
+      continue;
+    if (!Setting) {
+      // An extent may be had for a loop that, in all likelihood, is plain.
+      if (Around->Known.proves(-Goal - 1) || (Narrow && !Step.constant()))
+        return false;
+    } else if (Form.Loop == Loop->Loop || Goal.top() < Outer) {
+      Result.Provisos.push_back({Goal, Around, Form.Loop});
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
 void Tracer::enterCounted(const LoopForm &Form, Symbol Counter,
                           const Variables &Starts) {
   auto StepOf = [&](const Induction &Variable) {
@@ -220,6 +329,12 @@ void Tracer::enterCounted(const LoopForm &Form, Symbol Counter,
   const TracedValue &Start = Starts.at(V);
   Polynomial Step = StepOf(Form.Index), Count = Polynomial::of(Counter);
   int64_t Direction = Form.countsUp() ? 1 : -1;
+  if (!staysInRange(Form, Start, Step)) {
+    makeConditional();
+    Values[V] = unknown(objectType(V));
+    read(Form.Limit);
+    return;
+  }
   assume(Step * Direction - 1);
 
   // The counter is the index itself where that keeps subscripts linear.
@@ -239,6 +354,8 @@ void Tracer::enterCounted(const LoopForm &Form, Symbol Counter,
       Result.Gap = Step * Direction;
   } else {
     assume(Count);
+    if (Counter == Result.Counter)
+      Result.IndexStep = Step.constant().value_or(1);
     Values[V] = From ? TracedValue(*From + Count * Step)
                      : combine(BO_Add, Start, Count * Step, objectType(V));
   }
@@ -289,6 +406,9 @@ void Tracer::runCounted(const LoopForm &Form, const Effects &Changes) {
   else
     enterCounted(Form, Counter, Starts);
   llvm::SaveAndRestore Inside(InBody, InBody || (IsSubject && !Form.Range));
+  std::shared_ptr<Surroundings> Top = Around;
+  Around = std::make_shared<Surroundings>(*Top);
+  Around->OfLoop = std::move(Top);
   run(Form.Body);
 }
 
@@ -299,12 +419,9 @@ void Tracer::runLoop(const Stmt *S) {
     llvm::SaveAndRestore Scope(PrivatePlaces);
     bool IsSubject = Loop && S == Loop->Loop;
     llvm::SaveAndRestore Inside(InLoop, InLoop || IsSubject);
-    if (IsSubject)
-      for (const Directive &D : U.Directives.All)
-        if (D.Body == S && D.isLoop())
-          applyClauses(D, /*WithReductions=*/true);
-
+    llvm::SaveAndRestore Names(Copies);
     if (IsSubject) {
+      enterSubject();
       runCounted(*Loop, Changes);
     } else if (auto Form = llvm::expectedToOptional(analyzeLoop(U, S))) {
       runCounted(*Form, Changes);
@@ -331,10 +448,15 @@ void Tracer::run(const Stmt *S) {
     evaluate(E);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
     for (const Decl *D : Declaration->decls())
-      declare(dyn_cast<VarDecl>(D));
+      if (const auto *Typedef = dyn_cast<TypedefNameDecl>(D))
+        for (const Expr *Extent :
+             extentsIn(Typedef->getUnderlyingType(), false))
+          run(Extent);
+      else
+        declare(dyn_cast<VarDecl>(D), S);
   } else if (const auto *If = dyn_cast<IfStmt>(S); If && If->getCond()) {
     run(If->getInit());
-    declare(If->getConditionVariable());
+    declare(If->getConditionVariable(), S);
     branch(
         If->getCond(), [&] { run(If->getThen()); },
         [&] { run(If->getElse()); });
@@ -342,7 +464,7 @@ void Tracer::run(const Stmt *S) {
     runLoop(S);
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
     run(Switch->getInit());
-    declare(Switch->getConditionVariable());
+    declare(Switch->getConditionVariable(), S);
     evaluate(Switch->getCond());
     const Effects &Changes = effectsOf(U, Switch->getBody());
     llvm::SaveAndRestore<const Effects *> Cases(SwitchChanges, &Changes);
@@ -371,6 +493,8 @@ void Tracer::run(const Stmt *S) {
   } else if (isa<GotoStmt, IndirectGotoStmt, AsmStmt, CXXTryStmt>(S)) {
     obstruct(S, isa<AsmStmt>(S) ? "there is assembly" : "there is a jump");
   } else {
+    if (!onlyRunsChildren(S))
+      obstruct(S, "a statement has effects that are not followed");
     for (const Stmt *Child : childrenOf(S))
       run(Child);
   }

@@ -22,15 +22,17 @@ class Tracer {
 public:
   /// Without \p Loop, all of \p Code counts as inside it.
   Tracer(const Unit &U, AccessList &Result, const clang::Stmt *Code,
-         const LoopForm *Loop);
+         const LoopForm *Loop = nullptr, const LoopSetting *Setting = nullptr);
 
-  void makePrivate(const clang::VarDecl *V);
   void run(const clang::Stmt *S);
   /// The target of a pointer or the first element of an array; no access.
   Place firstElement(const clang::Expr *Base);
 
 private:
   using Variables = std::map<const clang::VarDecl *, TracedValue>;
+
+  /// The Root::Number of the private copy that a name stands for.
+  using CopyNumbers = std::map<const clang::VarDecl *, unsigned>;
 
   struct Frame {
     /// Null for the analysed code itself.
@@ -40,10 +42,14 @@ private:
   };
 
   // TraceStatements.cpp
-  void declare(const clang::VarDecl *V);
+  void declare(const clang::VarDecl *V, const clang::Stmt *Where);
   void runDirective(const Directive &D);
   void applyClauses(const Directive &D, bool WithReductions);
+  void makePrivate(const clang::VarDecl *V, bool ByClause);
+  void enterSubject();
   void runLoop(const clang::Stmt *S);
+  bool staysInRange(const LoopForm &Form, const TracedValue &Start,
+                    const Polynomial &Step);
   void runCounted(const LoopForm &Form, const Effects &Changes);
   void enterRange(const LoopForm &Form, Symbol Counter);
   void enterCounted(const LoopForm &Form, Symbol Counter,
@@ -52,6 +58,7 @@ private:
   void assume(const Polynomial &Fact);
   void makeConditional();
   bool assumeCondition(const clang::Expr *Condition, bool Holds);
+  bool assumeTruth(const clang::Expr *Condition, bool Holds);
   void branch(const clang::Expr *Condition, llvm::function_ref<void()> Then,
               llvm::function_ref<void()> Else);
   void obstruct(const clang::Stmt *S, const llvm::Twine &Why);
@@ -67,6 +74,7 @@ private:
                       const TracedValue &Right, clang::QualType Type);
   TracedValue convert(const TracedValue &Value, clang::QualType From,
                       clang::QualType To);
+  bool isCutShortBy(const clang::Expr *Value, const clang::VarDecl *V) const;
   Place assign(const clang::BinaryOperator *Assignment, TracedValue &Stored);
   Place increment(const clang::UnaryOperator *Unary, TracedValue &Yielded);
   Polynomial integer(const clang::Expr *E);
@@ -96,14 +104,15 @@ private:
              const clang::Expr *Source);
   void record(MemoryAccess Access);
   bool isPrivate(const Place &Where) const;
-  void noteEscapes(const Effects &Code);
+  bool mayChangeUnseen(const clang::VarDecl *V) const;
 
   // TraceCalls.cpp
   TracedValue call(const clang::CallExpr *Call);
-  std::optional<TracedValue>
-  callContainer(const clang::CallExpr *Call, const Place &Object,
-                llvm::ArrayRef<const clang::Expr *> Arguments);
+  std::optional<TracedValue> callContainer(const clang::CallExpr *Call,
+                                           const Invocation &Parts,
+                                           const Place &Object);
   std::optional<Place> elementsOf(Place Container, clang::QualType Type,
+                                  const clang::Expr *Object,
                                   const clang::Expr *Source);
   std::optional<TracedValue> callLibrary(const clang::CallExpr *Call);
   void touchArguments(const clang::CallExpr *Call, bool OneElement);
@@ -112,14 +121,15 @@ private:
                     llvm::ArrayRef<const clang::Expr *> Arguments,
                     const clang::Expr *Site);
   void construct(const clang::CXXConstructExpr *Construction);
-  void destroy(const Place &Object, clang::QualType Type,
-               const clang::Expr *Site);
+  void runLater(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
+                const clang::Stmt *Where);
   std::optional<Place> locateCapture(const clang::VarDecl *V,
                                      const clang::Expr *Source);
 
   const Unit &U;
   AccessList &Result;
   const LoopForm *Loop;
+  const LoopSetting *Setting;
   const Effects &CodeEffects;
   Arithmetic Math;
 
@@ -128,8 +138,18 @@ private:
   std::shared_ptr<Surroundings> Around;
   /// References, and copies of structs that stand for their originals.
   std::map<const clang::VarDecl *, Place> Bindings;
-  /// Variables that can change behind their name.
+  /// Variables of the functions called that can change behind their name.
   std::set<const clang::VarDecl *> Escaped;
+  /// For the code that is running, and for each closure where it was made.
+  CopyNumbers Copies;
+  std::map<const clang::VarDecl *, CopyNumbers> CopiesOfClosure;
+  /// The originals of the copies that no other name may see.
+  std::map<Root, Place> Originals;
+  ExpressionNumbers Conditions;
+  std::map<unsigned, Symbol> Truths;
+  const Surroundings *Speculating = nullptr;
+  /// The outermost call that is running.
+  const clang::Expr *Site = nullptr;
   /// What constant temporaries and unchanging memory hold.
   std::map<Place, TracedValue> Contents;
   std::set<Root> Locals;
@@ -141,6 +161,8 @@ private:
   /// In the body of Loop, past its header.
   bool InBody = false;
   bool Quiet = false;
+  /// In a default member initialiser, whose `this` is the object being made.
+  bool InInitializer = false;
   bool InCommutingAtomic = false;
   /// The `break`, `continue` and `return` statements met so far.
   unsigned Jumps = 0;

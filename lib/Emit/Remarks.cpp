@@ -27,7 +27,7 @@ std::string spelled(const Unit &U, const Symbolic &Value, bool Nested = false) {
   using Kind = Symbolic::Kind;
   if (Value.What == Kind::Constant)
     return std::to_string(Value.Constant);
-  if (Value.What == Kind::Value)
+  if (Value.Value)
     return spelledText(U, Value.Value);
   if (Value.What == Kind::Min || Value.What == Kind::Max)
     return concat(Value.What == Kind::Min ? "min(" : "max(",
@@ -201,6 +201,8 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
   for (const DataItem &Item : D.Data)
     Data.push_back(item(Item));
   for (const ImplicitData &Implicit : R.Implicit) {
+    if (Implicit.Clause == DataClause::NoCreate)
+      continue;
     Data.push_back(item(Implicit));
     if (Implicit.Clause != DataClause::Attach)
       remark(D.Function, D.Location,
@@ -209,6 +211,14 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
                         ? ""
                         : " [if not already present]"));
   }
+  llvm::SetVector<StringRef> Doubtful;
+  for (const ScalarTest &Test : R.ScalarTests)
+    Doubtful.insert(Test.Doubt.Scalar->getName());
+  if (!Doubtful.empty())
+    remark(D.Function, D.Location,
+           concat("Region runs in order if it also reaches ",
+                  llvm::join(Doubtful, " or "),
+                  " under another name, which is tested at run time"));
   forEachStep(R.Root, [&](const HostStep &Step) {
     if (Step.What == HostStep::Kind::Control)
       inOrder(D.Function, Step.Code.front(), Step.Proof);

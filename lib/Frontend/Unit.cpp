@@ -7,6 +7,10 @@ namespace acc2cuda {
 /// Notes are dropped with the repeated message that they belong to.
 void Unit::report(DiagnosticsEngine::Level Level, SourceLocation Where,
                   const llvm::Twine &Message) const {
+  if (Muted) {
+    *Muted += Level == DiagnosticsEngine::Error;
+    return;
+  }
   std::string Text = Message.str();
   if (Level != DiagnosticsEngine::Note)
     Repeated = !Reported.emplace(Where, Text).second;

@@ -1,7 +1,7 @@
 #include "acc2cuda/Plan/Advice.h"
 
 #include "acc2cuda/Analysis/Liveness.h"
-#include "llvm/Support/CheckedArithmetic.h"
+#include "acc2cuda/Analysis/Strides.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -19,39 +19,12 @@ std::string spelling(const Unit &U, const Expr *E) {
   return Text;
 }
 
-/// How far \p E moves when \p Index grows by one; nothing if that is not a
-/// constant. A subscript that is not affine counts as not moving.
-std::optional<int64_t> slope(const Unit &U, const Expr *E,
-                             const VarDecl *Index) {
-  if (variableOf(E) == Index)
-    return 1;
-  const auto *Operation = dyn_cast<BinaryOperator>(E->IgnoreParenCasts());
-  if (!Operation ||
-      (!Operation->isAdditiveOp() && Operation->getOpcode() != BO_Mul))
-    return 0;
-  const std::optional<int64_t> Left = slope(U, Operation->getLHS(), Index);
-  const std::optional<int64_t> Right = slope(U, Operation->getRHS(), Index);
-  if (!Left || !Right)
-    return std::nullopt;
-  if (Operation->isAdditiveOp())
-    return Operation->getOpcode() == BO_Add ? *Left + *Right : *Left - *Right;
-  if (*Left == 0 && *Right == 0)
-    return 0;
-  const std::optional<int64_t> Factor =
-      constantOf(U, *Left == 0 ? Operation->getLHS() : Operation->getRHS());
-  return Factor ? llvm::checkedMul(*Factor, *Left + *Right) : std::nullopt;
-}
-
-/// Whether neighbouring values of \p Index reach elements that are far apart.
-bool isStrided(const Unit &U, const ArraySubscriptExpr *Access,
-               const VarDecl *Index) {
-  const std::optional<CharUnits> Size =
-      U.Context.getTypeSizeInCharsIfKnown(Access->getType());
-  const std::optional<int64_t> Step = slope(U, Access->getIdx(), Index);
-  return Step != 0 &&
-         (!Step || !Size || Access->getType()->isPointerType() ||
-          Size->isZero() ||
-          std::abs(*Step) > (SectorBytes - 1) / Size->getQuantity());
+/// Whether neighbouring threads reach elements that are far apart.
+bool isStrided(const Stride &Access) {
+  return (Access.What == Stride::Kind::Adjacent &&
+          Access.Bytes >= SectorBytes) ||
+         (Access.What == Stride::Kind::Far &&
+          Access.Bytes.value_or(SectorBytes) >= SectorBytes);
 }
 
 void findUncoalesced(const Unit &U, const Kernel &K, std::vector<Remark> &Out) {
@@ -61,28 +34,29 @@ void findUncoalesced(const Unit &U, const Kernel &K, std::vector<Remark> &Out) {
       continue;
     const VarDecl *Index = L.Form->Index.Var;
     std::set<std::string> Named;
-    walk(L.Body, [&](const Stmt *S) {
-      const auto *Access = dyn_cast<ArraySubscriptExpr>(S);
-      if (!Access || Access->getType()->isArrayType() ||
-          Access->getType()->isPointerType())
-        return true;
-      bool Strided = false;
-      const Expr *Base = Access;
-      while (const auto *Level = dyn_cast<ArraySubscriptExpr>(Base)) {
-        Strided |= isStrided(U, Level, Index);
-        Base = Level->getBase()->IgnoreParenImpCasts();
-      }
-      const std::string Text = spelling(U, Access);
-      if (Strided && Named.insert(Text).second)
+    SmallVector<const Stride *> Strided;
+    for (const Stride &Access : stridesOf(U, *L.Form))
+      if (isStrided(Access))
+        Strided.push_back(&Access);
+    llvm::sort(Strided, [&](const Stride *A, const Stride *B) {
+      return U.Context.getSourceManager().isBeforeInTranslationUnit(
+          A->Site->getBeginLoc(), B->Site->getBeginLoc());
+    });
+    for (const Stride *Access : Strided) {
+      // The members of one element are one piece of advice.
+      const Expr *Element = Access->Site->IgnoreParenImpCasts();
+      while (isa<MemberExpr>(Element) && !cast<MemberExpr>(Element)->isArrow())
+        Element = cast<MemberExpr>(Element)->getBase()->IgnoreParenImpCasts();
+      const std::string Text = spelling(U, Element);
+      if (Named.insert(Text).second)
         Out.push_back(
-            {Access->getBeginLoc(), K.Function,
+            {Element->getBeginLoc(), K.Function,
              llvm::formatv("{0} is not coalesced: neighbouring threads differ "
                            "in {1}, and their elements lie far apart; put "
                            "vector on the loop over the last subscript, or "
                            "transpose the data",
                            Text, Index->getName())});
-      return true;
-    });
+    }
   }
 }
 

@@ -12,24 +12,10 @@ namespace {
 
 constexpr int64_t SmallBound = 1 << 30;
 
-/// The host evaluates inputs early, when a divisor may not yet be what it must.
-bool mayDivideByZero(const Unit &U, const Stmt *E) {
-  bool Found = false;
-  walk(E, [&](const Stmt *S) {
-    const auto *Binary = dyn_cast<BinaryOperator>(S);
-    Found |= Binary &&
-             (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
-             Binary->getType()->isIntegerType() &&
-             !constantOf(U, Binary->getRHS());
-    return !Found;
-  });
-  return Found;
-}
-
 /// Whether the host can safely compute a likely value of \p E, from variables
 /// and members whose device copy may differ.
 bool hostCanGuess(const Planner &P, const Stmt *E) {
-  bool Safe = !mayDivideByZero(P.U, E);
+  bool Safe = !effectsOf(P.U, E).MayTrap;
   walk(E, [&](const Stmt *S) {
     const auto *Member = dyn_cast<MemberExpr>(S);
     Safe &= !isa<ArraySubscriptExpr>(S) &&
@@ -173,7 +159,8 @@ void findHostCounts(Planner &P) {
     bool RunsAlways = P.K.onlyLoop() == &L;
     L.HostCounts =
         P.Region && Starts && llvm::all_of(Inputs, [&](const Stmt *E) {
-          return P.hostKnows(E) && (RunsAlways || !mayDivideByZero(P.U, E));
+          // The host is early, when a divisor may not yet be what it must.
+          return P.hostKnows(E) && (RunsAlways || !effectsOf(P.U, E).MayTrap);
         });
     L.HostEstimates = L.HostCounts || Form.ConstantTrips ||
                       (P.Region && Starts && Form.Index.ConstantStep &&

@@ -32,6 +32,7 @@ public:
       : Around(Around), U(Around.U), R(R), Body(R.Construct->Body),
         Whole(effectsOf(U, Body)), Default(defaultOf(R.Construct)) {}
   void addKernel(const Kernel &K);
+  void addHostPointers();
   void addAttachments();
   void checkDefaultNone() const;
   VariableSet Created;
@@ -48,6 +49,8 @@ private:
   const Effects &Whole;
   DefaultClause Default;
   VariableSet Done;
+  /// Where the region first names each pointer.
+  llvm::DenseMap<const VarDecl *, const Expr *> Names;
 };
 
 void ImplicitFinder::addObject(const VarDecl *V, bool Written) {
@@ -59,9 +62,10 @@ void ImplicitFinder::addObject(const VarDecl *V, bool Written) {
     // `extern double a[]` has no size, so it must be present like a pointer.
     return;
   }
-  bool Constant =
-      V ? U.Context.getBaseElementType(objectType(V)).isConstQualified()
-        : false;
+  // What is `const` may be in read-only memory, unless it is seen to be
+  // written.
+  bool Constant = V && isImmutable(U, objectType(V)) &&
+                  !(Whole.of(V).Itself & touch::Writes);
   DataClause Clause = DataClause::CopyIn;
   if (Aggregate && Default == DefaultClause::Present && !Constant &&
       !(V && Around.visibleClause(V, /*Whole=*/false)))
@@ -91,21 +95,36 @@ void ImplicitFinder::addPointer(const VarDecl *V) {
        (!Visible->Ref.Bounds.empty() ||
         Visible->Clause == DataClause::Present)))
     return;
-  const Expr *Name = nullptr;
-  walk(Body, [&](const Stmt *S) {
-    if (isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == V)
-      Name = cast<Expr>(S);
-    return !Name;
-  });
+  if (Names.empty())
+    walk(Body, [&](const Stmt *S) {
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+        Names.try_emplace(variableOf(Name), Name);
+      return true;
+    });
+  const Expr *Name = Names.lookup(V);
   if (!Name)
     return;
-  std::optional<Extent> Touched =
-      extentOf(U, Body, Name, [&](const Expr *E) { return hostKnows(E); });
+  auto HostKnows = [&](const Expr *E) { return hostKnows(E); };
+  std::optional<Extent> Touched = extentOf(U, Body, Name, HostKnows);
   if (Touched && Touched->Exact)
     R.Implicit.push_back(
         {.Var = V,
          .Clause = Touched->Written ? DataClause::Copy : DataClause::CopyIn,
          .Inferred = Touched});
+  else if (std::vector<Symbolic> Conditions =
+               conditionsOfUse(U, Body, Name, HostKnows);
+           !Conditions.empty())
+    R.Implicit.push_back({.Var = V,
+                          .Clause = DataClause::NoCreate,
+                          .UsedIf = std::move(Conditions)});
+}
+
+/// In `double *row = a + k`, which the host runs, kernels get `row` alone.
+void ImplicitFinder::addHostPointers() {
+  for (const auto &[V, Use] : Whole.Variables)
+    if (Around.inKernels() && objectType(V)->isPointerType() &&
+        Use.isPassedOn() && Around.sharingOf(V) == Sharing::Pointer)
+      addPointer(V);
 }
 
 void ImplicitFinder::addKernel(const Kernel &K) {
@@ -115,11 +134,13 @@ void ImplicitFinder::addKernel(const Kernel &K) {
     else if (Each.Ref && !(Each.Var && isOnRegion(*R.Construct, Each.Var)))
       R.Implicit.push_back({.Var = Each.Var, .Ref = Each.Ref});
   };
-  if (K.UsesThis)
-    addObject(nullptr,
-              Whole.WritesMemory &&
-                  !cast<CXXMethodDecl>(Around.Function->getNonClosureAncestor())
-                       ->isConst());
+  if (K.UsesThis) {
+    const QualType Object =
+        cast<CXXMethodDecl>(Around.Function->getNonClosureAncestor())
+            ->getFunctionObjectParameterType();
+    addObject(nullptr, (Whole.Self.Target & touch::Writes) ||
+                           (Whole.WritesMemory && !isImmutable(U, Object)));
+  }
   for (const Parameter &Passed : K.Parameters) {
     const VarDecl *V = Passed.Var;
     if (Passed.How == Passing::Value || Passed.How == Passing::Copy ||
@@ -211,8 +232,24 @@ void findImplicitData(const RegionContext &Around, Region &R) {
       if (K)
         Finder.addKernel(*K);
   });
+  Finder.addHostPointers();
   Finder.addAttachments();
   Finder.checkDefaultNone();
+}
+
+std::vector<ImplicitData> findScalarData(const RegionContext &Around,
+                                         const Kernel &K) {
+  std::vector<ImplicitData> Data;
+  const Effects &Whole = effectsOf(Around.U, Around.Region->Body);
+  for (const VarDecl *V : Whole.Variables.keys())
+    if (Around.OnDevice.contains(V) && !Whole.declares(V) &&
+        Around.sharingOf(V) == Sharing::Mapped &&
+        !objectType(V)->isPointerType())
+      Data.push_back(
+          {V, K.Used.of(V).mayChange() && !isImmutable(Around.U, objectType(V))
+                  ? DataClause::Copy
+                  : DataClause::CopyIn});
+  return Data;
 }
 
 } // namespace acc2cuda

@@ -139,14 +139,12 @@ bool LoopFinder::canKeepLastValue(const Loop &L, const VarDecl *V) const {
   std::vector<const Loop *> Nest = rectangularNest(*Top);
   if (!llvm::is_contained(Nest, &L))
     return false;
-  bool AnnotatedInside = false;
-  walk(Nest.back()->Body, [&](const Stmt *S) {
-    const Directive *D = U.Directives.at(S);
-    AnnotatedInside |= parallelRoutineOf(U, S) ||
-                       (D && D->isLoop() && D->Order != LoopOrder::Seq);
-    return true;
-  });
-  if (AnnotatedInside)
+  auto IsAnnotatedInside = [&](const Loop &Inner) {
+    return Inner.Annotation && Inner.Annotation->Order != LoopOrder::Seq &&
+           Inner.Parent && isWithin(Inner.Parent, *Nest.back());
+  };
+  if (!effectsOf(U, Nest.back()->Body).ParallelRoutines.empty() ||
+      llvm::any_of(K.Loops, IsAnnotatedInside))
     return false;
   if (llvm::any_of(
           Nest, [V](const Loop *Each) { return Each->Form->Index.Var == V; }))
@@ -249,11 +247,11 @@ Dependence LoopFinder::prove(const Loop &L) const {
     if (!Other.DeclaredInHeader && P.isLiveAfter(L.Node, Other.Var))
       return Refuse(Other.Var, ReadLater, "declare it in the loop's header");
 
-  VariableSet Own;
+  LoopSetting Setting;
   auto AddOwn = [&](const VarRef &Ref) {
     if (Ref.namesVariable() &&
         llvm::none_of(Ref.Bounds, [](const Bound &B) { return B.Single; }))
-      Own.insert(Ref.Root->getCanonicalDecl());
+      Setting.Private.insert(Ref.Root->getCanonicalDecl());
   };
   for (const Loop *Head = &L; Head;
        Head = Head->CollapsedBy ? Head->Parent : nullptr) {
@@ -262,16 +260,26 @@ Dependence LoopFinder::prove(const Loop &L) const {
     for (const ReductionItem &Item : reductionClauses(*Head))
       AddOwn(Item.Ref);
   }
-  const Stmt *Launch = K.Code.size() == 1 ? K.Code[0] : P.Region->Body;
-  Dependence Proof =
-      findDependence(U, *L.Form, Launch, Own, [&](const Expr *E) {
-        return P.AssumeDisjoint && P.Region && P.hostKnows(E);
-      });
+  for (const auto &[V, Role] : L.Scalars)
+    if (Role == ScalarRole::Reduced && !Setting.Private.contains(V))
+      Setting.Reduced.insert(V);
+  Setting.Region = P.Region ? P.Region->Body : P.Function->getBody();
+  Setting.Kernel = K.Code.size() == 1 ? K.Code[0] : Setting.Region;
+  Setting.IsSheltered = [&](const VarDecl *V) { return P.isSheltered(V); };
+  Setting.HostKnows = [&](const Expr *E) {
+    return P.AssumeDisjoint && P.Region && P.hostKnows(E);
+  };
+  Dependence Proof = findDependence(U, *L.Form, Setting);
+  llvm::DenseSet<const Expr *> Tested;
+  for (const AliasPair &Pair : Proof.MustBeDisjoint)
+    Tested.insert_range(std::array{Pair.First, Pair.Second});
+  for (const Symbolic &Value : Proof.MustBePositive)
+    if (Value.What == Symbolic::Kind::Mapped)
+      Tested.insert(Value.Value);
   if (!Proof.MustBePositive.empty() && !(P.AssumeDisjoint && P.Region))
     Proof.Independent = false;
-  if (!llvm::all_of(Proof.MustBeDisjoint, [&](const AliasPair &Pair) {
-        return P.AssumeDisjoint && hostCanTest(Pair.First) &&
-               hostCanTest(Pair.Second);
+  if (!llvm::all_of(Tested, [&](const Expr *Pointer) {
+        return P.AssumeDisjoint && hostCanTest(Pointer);
       }))
     Proof.Independent = false;
   return Proof;
@@ -290,6 +298,10 @@ void LoopFinder::decide(Loop &L) {
               "this loop cannot run in parallel, because " + Why +
                   "; write 'loop seq' to run it in order");
     L.Proof.Reason = "it cannot be counted: " + Why;
+    return;
+  }
+  if (L.Analyzed && P.ScalarsMayAlias) {
+    L.Proof.Reason = "a scalar has two names";
     return;
   }
   if (L.Analyzed && !U.Options.AutoParallel) {

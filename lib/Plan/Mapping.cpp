@@ -7,6 +7,7 @@
 #include "Planner.h"
 #include "Routines.h"
 
+#include "acc2cuda/Analysis/Strides.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -56,6 +57,9 @@ bool followsIndex(const Expr *Subscript, const VarDecl *Index) {
 /// The accesses in \p Code that the loop's index walks through, less those that
 /// it jumps through.
 int contiguity(const Unit &U, const Loop &L, const Stmt *Code) {
+  if (!U.Options.FirstReleaseLaunches)
+    return contiguityOf(U, *L.Form, Code);
+  // An edited file from then has the launches that its bare subscripts gave.
   int Score = 0;
   walk(Code, [&](const Stmt *S) {
     const Expr *Last = nullptr;

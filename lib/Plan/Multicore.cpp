@@ -11,10 +11,6 @@ using namespace clang;
 namespace acc2cuda {
 namespace {
 
-bool isWithin(const Loop *Inner, const Loop &Outer) {
-  return Inner && (Inner == &Outer || isWithin(Inner->Parent, Outer));
-}
-
 bool isOverGangs(const Loop &L) {
   const Loop *Inner = L.tightChild();
   return L.Independent &&

@@ -31,9 +31,23 @@ void findCaptures(const Unit &U, QualType T, const std::string &Name,
   if (!Record || Record->isUnion())
     return;
   const CXXRecordDecl *Closure = asClosure(T);
-  Effects Body = Closure
-                     ? effectsOf(U, Closure->getLambdaCallOperator()->getBody())
-                     : Effects();
+  const CXXMethodDecl *Operator =
+      Closure ? Closure->getLambdaCallOperator() : nullptr;
+  // Whether a call may change what the closure refers to as \p V.
+  auto Changes = [&](const VarDecl *V, bool SeenOnly) {
+    auto In = [&](const FunctionDecl *F) {
+      const Effects &Body = effectsOfFunction(U, F);
+      const Touches How = V ? Body.of(V).Itself : Body.Self.Target;
+      return (How & touch::Writes) ||
+             (!SeenOnly && (!V || Body.of(V).mayChange()));
+    };
+    if (!Operator)
+      return !SeenOnly;
+    const FunctionTemplateDecl *Generic =
+        Operator->getDescribedFunctionTemplate();
+    return Generic ? llvm::any_of(Generic->specializations(), In)
+                   : In(Operator);
+  };
   for (auto [Position, Field] : llvm::enumerate(Record->fields())) {
     std::vector<int64_t> At = Path;
     At.back() +=
@@ -52,7 +66,7 @@ void findCaptures(const Unit &U, QualType T, const std::string &Name,
       continue;
     }
     QualType Target = Field->getType()->getPointeeType();
-    bool Written = !Target.isConstQualified() && (!V || Body.of(V).mayChange());
+    bool Written = Changes(V, /*SeenOnly=*/isImmutable(U, Target));
     Found.push_back({Inner, At, bytesOf(U, Target).value_or(0), Written});
     At.push_back(0);
     findCaptures(U, Target, Inner, At, Found);

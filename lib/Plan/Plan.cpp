@@ -120,30 +120,7 @@ void RegionPlanner::planLaunch(const RegionContext &Around, HostStep &Step,
   Step.Fallback = planKernel(Kernels, Around, Step.Code, Exported,
                              /*AssumeDisjoint=*/false);
   name(*Step.Fallback, "_overlap");
-  Planner P(Around, *Step.Main, true);
-  const Stmt *Code = Step.Code.size() == 1 ? Step.Code[0] : Around.Region->Body;
-  auto HostKnows = [&](const Expr *E) { return P.hostKnows(E); };
-  for (const AliasPair &Pair : Step.Main->Assumptions) {
-    auto Same = [&](const Expr *A, const Expr *B) {
-      return sameExpression(U, A, B);
-    };
-    if (llvm::any_of(Step.Tests, [&](const OverlapTest &Test) {
-          return (Same(Test.Pair.First, Pair.First) &&
-                  Same(Test.Pair.Second, Pair.Second)) ||
-                 (Same(Test.Pair.First, Pair.Second) &&
-                  Same(Test.Pair.Second, Pair.First));
-        }))
-      continue;
-    OverlapTest Test{Pair, extentOf(U, Code, Pair.First, HostKnows),
-                     extentOf(U, Code, Pair.Second, HostKnows)};
-    auto OnDevice = [&](const Expr *E) {
-      return variableOf(E) && Around.isDevicePointer(variableOf(E));
-    };
-    if (!Test.First || !Test.Second ||
-        OnDevice(Pair.First) != OnDevice(Pair.Second))
-      Test.First = Test.Second = std::nullopt;
-    Step.Tests.push_back(std::move(Test));
-  }
+  planOverlapTests(Around, Step);
 }
 
 void RegionPlanner::findHostScalars(const RegionContext &Around,
@@ -189,7 +166,9 @@ void RegionPlanner::findHostPrivates(const RegionContext &Around,
                (How == Sharing::Pointer && !Construct.isKernels() &&
                 !Around.visibleClause(V, /*Whole=*/true));
     if (Own && !Whole.declares(V) && !IsReduced(V) &&
-        (Use.mayChange() || (Section && (Use.WrittenThrough || Use.Copied))))
+        (Use.mayChange() || (Section && (Use.WrittenThrough || Use.Copied)) ||
+         (How == Sharing::FirstPrivate && isScalar(V) && Use.Read &&
+          Whole.WritesMemory && V->getType()->isReferenceType())))
       R.HostPrivates.push_back({V, Section, {}, How != Sharing::Private});
   }
 }
@@ -225,6 +204,8 @@ Region RegionPlanner::plan(const Directive &Construct) {
   if (Construct.isKernels())
     findHostScalars(Around, R);
   findHostPrivates(Around, R);
+  if (Kernel *InOrder = guardScalars(Kernels, Around, R))
+    name(*InOrder, "_alias");
   return R;
 }
 

@@ -119,6 +119,18 @@ Sharing RegionContext::sharingOf(const VarDecl *V) const {
              : Sharing::FirstPrivate;
 }
 
+bool RegionContext::isSheltered(const VarDecl *V) const {
+  const bool Refers = V->getType()->isReferenceType();
+  if (!Region)
+    return V->hasLocalStorage() && !Refers;
+  if (effectsOf(U, Region->Body).declares(V))
+    return !Refers;
+  // In `kernels`, the host has tested that.
+  const Sharing How = sharingOf(V);
+  return How != Sharing::Provided &&
+         (How != Sharing::Mapped || (inKernels() && !ScalarsMayAlias));
+}
+
 bool Planner::isMapped(const VarDecl *V) const {
   if (!isOutside(V))
     return V->getType()->isReferenceType() || V->isStaticLocal();

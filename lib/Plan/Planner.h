@@ -32,6 +32,8 @@ struct RegionContext {
   const Directive *Region = nullptr;
   /// In `kernels`: the scalars that launches change for later code to read.
   VariableSet OnDevice;
+  /// In `kernels`: this is the version for when a scalar has a second name.
+  bool ScalarsMayAlias = false;
 
   bool inKernels() const { return Region && Region->isKernels(); }
   /// The item for \p V on the region, a data construct around it, or a
@@ -42,6 +44,8 @@ struct RegionContext {
   /// The item for \p V in the region's own `private` or `firstprivate`.
   const VarRef *privateClause(const clang::VarDecl *V) const;
   Sharing sharingOf(const clang::VarDecl *V) const;
+  /// Whether nothing that the region is given can lead to the scalar \p V.
+  bool isSheltered(const clang::VarDecl *V) const;
 };
 
 /// A variable as some place in a kernel sees it.
@@ -94,6 +98,11 @@ struct Planner : RegionContext {
   Binding bindingInside(const Loop *L, const clang::VarDecl *V) const;
 };
 
+/// Whether \p Inner is \p Outer, or stands in it.
+inline bool isWithin(const Loop *Inner, const Loop &Outer) {
+  return Inner && (Inner == &Outer || isWithin(Inner->Parent, Outer));
+}
+
 /// The `private` and `reduction` clauses that belong to the loop.
 llvm::ArrayRef<VarRef> privateClauses(const Loop &L);
 llvm::ArrayRef<ReductionItem> reductionClauses(const Loop &L);
@@ -144,6 +153,16 @@ HostStep splitKernelsRegion(RegionContext &Around);
 
 /// Adds the data that \p R maps without a clause, and checks `default(none)`.
 void findImplicitData(const RegionContext &Around, Region &R);
+/// The scalars that \p K, a second version of \p R, needs on the device.
+std::vector<ImplicitData> findScalarData(const RegionContext &Around,
+                                         const Kernel &K);
+
+/// Lists what the host must test before it launches Step.Main.
+void planOverlapTests(const RegionContext &Around, HostStep &Step);
+/// Gives a `kernels` region a second version, if its scalars may have aliases.
+/// Returns that version's kernel, which has no name yet.
+Kernel *guardScalars(KernelPlanner &Kernels, const RegionContext &Around,
+                     Region &R);
 
 } // namespace acc2cuda
 

@@ -117,10 +117,6 @@ bool mentionsTarget(const Planner &P, ArrayRef<const Stmt *> Code,
   return Found;
 }
 
-bool isInside(const Loop *Inner, const Loop &Outer) {
-  return Inner && (Inner == &Outer || isInside(Inner->Parent, Outer));
-}
-
 /// Whether the clause names the same memory all through \p Code.
 bool isFixedIn(const Planner &P, const VarRef &Ref,
                ArrayRef<const Stmt *> Code) {
@@ -166,7 +162,7 @@ std::vector<Reduction> candidatesOf(const Planner &P, const Loop &L) {
         Add(R);
   for (const Loop &Inner : P.K.Loops)
     for (const ReductionItem &Item : reductionClauses(Inner)) {
-      if (&Inner == &L || !isInside(&Inner, L) ||
+      if (&Inner == &L || !isWithin(&Inner, L) ||
           !isFixedIn(P, Item.Ref, L.For))
         continue;
       std::optional<Reduction> R =

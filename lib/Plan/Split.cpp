@@ -81,7 +81,8 @@ bool Splitter::hostCanRun(const Stmt *S,
   const Effects &Here = effectsOf(U, S);
   bool Simple = isa<Expr, DeclStmt, NullStmt>(S) && !U.Directives.at(S);
   if (!Simple || readsQualifiedVariable(S) || Here.This || Here.Calls ||
-      Here.ReadsMemory || Here.WritesMemory)
+      Here.ReadsMemory || Here.WritesMemory || Here.TakesConstantAddress ||
+      !Here.KeptTemporaries.empty())
     return false;
   bool ReadsPointer = false, WritesNumber = isa<Expr>(S) && Loaded;
   for (const VarDecl *V : Here.Declared) {
@@ -92,7 +93,7 @@ bool Splitter::hostCanRun(const Stmt *S,
   }
   for (const auto &[V, Use] : Here.Variables) {
     bool Pointer = objectType(V)->isPointerType();
-    if (!isScalar(V) || Use.Escapes ||
+    if (!isScalar(V) || Use.Escapes || Use.AddressKept ||
         (Around.sharingOf(V) == Sharing::Provided &&
          !objectType(V).isConstQualified()))
       return false;
@@ -221,33 +222,39 @@ std::optional<HostStep> Splitter::split(const Stmt *S) {
 
 bool Splitter::noteDeviceScalars(const HostStep &Root) {
   size_t Before = Around.OnDevice.size();
+  const Effects &Whole = effectsOf(U, Around.Region->Body);
+  llvm::DenseMap<const VarDecl *, SmallVector<const Stmt *, 4>> Privatising;
+  walk(Around.Region->Body, [&](const Stmt *S) {
+    for (const Directive *D :
+         {S == Around.Region->Body ? Around.Region : nullptr,
+          U.Directives.at(S)})
+      if (D && D->isLoop())
+        for (const VarRef &Ref : D->Private)
+          Privatising[variableOf(Ref.Base)].push_back(S);
+    return true;
+  });
   forEachStep(Root, [&](const HostStep &Step) {
     if (Step.What == Kind::Declaration)
       Around.OnDevice.insert_range(Step.Created);
     if (Step.What != Kind::Launch)
       return;
     const Effects &Here = effectsOf(U, Step.Code);
-    for (const auto &[V, Use] : Here.Variables) {
-      if (!isScalar(V) || !Use.mayChange() || Here.declares(V))
+    for (const VarDecl *V : Whole.Variables.keys()) {
+      const VariableUse Use = Here.of(V);
+      if (!isScalar(V) || Here.declares(V))
+        continue;
+      // A pointer that later launches get must not lead to this one's copy.
+      if (Use.AddressKept && !objectType(V).isConstQualified() &&
+          llvm::any_of(Step.Code, llvm::IsaPred<DeclStmt>))
+        Around.OnDevice.insert(V);
+      if (!Use.mayChange())
         continue;
       // The host never sees a pointer that the device has moved.
       const Stmt *Within = objectType(V)->isPointerType() &&
                                    !Around.visibleClause(V, /*Whole=*/true)
                                ? Around.Region->Body
                                : nullptr;
-      SmallVector<const Stmt *, 4> Indexed;
-      for (const Stmt *Code : Step.Code)
-        walk(Code, [&](const Stmt *S) {
-          const Directive *D =
-              S == Around.Region->Body ? Around.Region : U.Directives.at(S);
-          if (D && D->isLoop() &&
-              llvm::any_of(D->Private, [V](const VarRef &Ref) {
-                return variableOf(Ref.Base) == V;
-              }))
-            Indexed.push_back(S);
-          return true;
-        });
-      if (effectsOf(U, Step.Code, Indexed).of(V).mayChange() &&
+      if (effectsOf(U, Step.Code, Privatising.lookup(V)).of(V).mayChange() &&
           Around.Live.isLiveAfter(Step.Code.back(), V, Within))
         Around.OnDevice.insert(V);
     }
@@ -260,6 +267,13 @@ bool Splitter::noteDeviceScalars(const HostStep &Root) {
 HostStep splitKernelsRegion(RegionContext &Around) {
   Splitter Parts(Around);
   const Stmt *Body = Around.Region->Body;
+  // A closure from outside reads the device's copy of what it refers to.
+  const Effects &Whole = effectsOf(Around.U, Body);
+  for (const VarDecl *V : Whole.Unnamed.keys())
+    if (isScalar(V) && Whole.mentions(V) && Whole.of(V).mayChange() &&
+        (effectsOf(Around.U, Around.Function->getBody(), Body).of(V).Itself &
+         touch::Capture))
+      Around.OnDevice.insert(V);
   for (;;) {
     HostStep Root = Parts.split(Body).value_or(step(Kind::Launch, Body));
     if (!Parts.noteDeviceScalars(Root))

@@ -9,7 +9,8 @@
 
 namespace acc2cuda {
 
-/// Two pointers or arrays that may reach the same memory. Each is a variable
+/// Two pointers or arrays that may reach the same memory; the first is written.
+/// Each is a variable
 /// or a chain of members (`m.values`, `this->data`) that keeps its value
 /// throughout the kernel, so the host can evaluate it before the launch.
 struct AliasPair {
@@ -29,19 +30,29 @@ struct Dependence {
   std::string Advice;
 };
 
-/// Looks at arrays, members, and all that is reached through pointers, calls
-/// and references, in the body and in the header's inputs. Scalar variables
-/// that the loop assigns by name are the caller's business: it has made sure
-/// that each is private to an iteration or a reduction.
-///
-/// \p Kernel holds the loop or is the loop: the statement that will be one
-/// launch. Each iteration has its own copy of the variables in \p Private.
-/// `private` and `reduction` clauses inside the loop are honoured too.
-/// MustBePositive holds only values that \p HostKnows accepts.
-Dependence findDependence(
-    const Unit &U, const LoopForm &Loop, const clang::Stmt *Kernel,
-    const llvm::SmallPtrSetImpl<const clang::VarDecl *> &Private,
-    llvm::function_ref<bool(const clang::Expr *)> HostKnows = nullptr);
+/// What the proof for a loop may take for granted.
+struct LoopSetting {
+  /// Holds the loop or is the loop: the statement that will be one launch.
+  const clang::Stmt *Kernel = nullptr;
+  /// The body of the compute construct or the routine.
+  const clang::Stmt *Region = nullptr;
+  /// A clause gives each iteration its own copy of these.
+  llvm::SmallPtrSet<const clang::VarDecl *, 8> Private;
+  /// These scalars are reduced although no clause says so.
+  llvm::SmallPtrSet<const clang::VarDecl *, 8> Reduced;
+  /// Whether nothing that the region is given leads to this scalar.
+  std::function<bool(const clang::VarDecl *)> IsSheltered;
+  /// MustBePositive holds only values that this accepts.
+  std::function<bool(const clang::Expr *)> HostKnows;
+};
+
+/// Looks at all that the body and the header's inputs reach, through pointers,
+/// calls and references too. The caller has made sure that each scalar that the
+/// loop assigns by name can be private to an iteration or a reduction, as far
+/// as that name goes; any other way to it is a dependence. `private` and
+/// `reduction` clauses inside the loop are honoured.
+Dependence findDependence(const Unit &U, const LoopForm &Loop,
+                          const LoopSetting &Setting);
 
 } // namespace acc2cuda
 

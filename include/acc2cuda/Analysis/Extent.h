@@ -19,7 +19,12 @@ struct Symbolic {
     Multiply,
     Divide,
     Min,
-    Max
+    Max,
+    /// 1 if Value is true, else 0.
+    Truth,
+    /// 1 if the device has the elements of Value from the first operand to the
+    /// second, else 0. It is never an operand itself.
+    Mapped
   };
   Kind What = Kind::Constant;
   int64_t Constant = 0;
@@ -45,6 +50,11 @@ struct Extent {
 std::optional<Extent>
 extentOf(const Unit &U, const clang::Stmt *Code, const clang::Expr *Base,
          llvm::function_ref<bool(const clang::Expr *)> HostKnows);
+
+/// \p Code touches nothing through \p Base unless each of these is above zero.
+std::vector<Symbolic>
+conditionsOfUse(const Unit &U, const clang::Stmt *Code, const clang::Expr *Base,
+                llvm::function_ref<bool(const clang::Expr *)> HostKnows);
 
 } // namespace acc2cuda
 

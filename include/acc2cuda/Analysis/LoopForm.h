@@ -40,6 +40,8 @@ struct LoopForm {
 
   /// BO_LT, BO_LE, BO_GT or BO_GE, with the index on the left.
   clang::BinaryOperatorKind Compare = clang::BO_LT;
+  /// The test is written with `!=`.
+  bool TestsInequality = false;
   const clang::Expr *Limit = nullptr;
   /// The constant added to the index in the test.
   int64_t Offset = 0;

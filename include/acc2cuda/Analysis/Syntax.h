@@ -6,6 +6,8 @@
 #include "acc2cuda/Frontend/Unit.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <map>
+
 namespace acc2cuda {
 
 /// The children of \p S that are not null, the body of a construct included.
@@ -21,6 +23,18 @@ const clang::VarDecl *variableOf(const clang::Expr *E);
 
 /// Whether the two are written alike, with the same declarations.
 bool sameExpression(const Unit &U, const clang::Expr *A, const clang::Expr *B);
+
+/// Numbers expressions from 0, giving one number to those written alike.
+class ExpressionNumbers {
+public:
+  explicit ExpressionNumbers(const Unit &U) : U(U) {}
+  unsigned of(const clang::Expr *E);
+
+private:
+  const Unit &U;
+  llvm::DenseMap<const clang::Expr *, unsigned> ByNode;
+  std::map<llvm::FoldingSetNodeID, unsigned> ByForm;
+};
 
 std::optional<int64_t> constantOf(const Unit &U, const clang::Expr *E);
 

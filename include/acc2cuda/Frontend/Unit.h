@@ -49,6 +49,9 @@ struct Unit {
               clang::SourceLocation Where, const llvm::Twine &Message) const;
   mutable std::set<std::pair<clang::SourceLocation, std::string>> Reported = {};
   mutable bool Repeated = false;
+  /// While this is set, errors are only counted in it: they belong to a version
+  /// of the code that the program can do without.
+  mutable std::optional<unsigned> Muted = {};
   /// Where the model of effects keeps its answers.
   mutable std::shared_ptr<KnownEffects> EffectsMemo = {};
 };

@@ -4,6 +4,7 @@
 #define ACC2CUDA_PLAN_PLAN_H
 
 #include "acc2cuda/Analysis/Extent.h"
+#include "acc2cuda/Analysis/ScalarAliases.h"
 #include "acc2cuda/Plan/Kernel.h"
 
 namespace acc2cuda {
@@ -12,7 +13,7 @@ namespace acc2cuda {
 struct ImplicitData {
   /// Null for `this`.
   const clang::VarDecl *Var = nullptr;
-  /// CopyIn, Copy, Present or Attach.
+  /// CopyIn, Copy, Present, NoCreate or Attach.
   DataClause Clause = DataClause::Copy;
   /// For Attach: the pointer member that the region follows.
   const clang::Expr *Member = nullptr;
@@ -20,12 +21,31 @@ struct ImplicitData {
   std::optional<Extent> Inferred;
   /// For a reduction on part of a variable: that part.
   const VarRef *Ref = nullptr;
+  /// With NoCreate, for a pointer: it need not be present unless each of these
+  /// is above zero.
+  std::vector<Symbolic> UsedIf;
 };
 
-struct OverlapTest {
-  AliasPair Pair;
-  /// Both or neither. Without them, only separate allocations pass the test.
-  std::optional<Extent> First, Second;
+/// What a launch touches through one pointer or array.
+struct TestedRange {
+  const clang::Expr *Name;
+  /// Without it, only separate allocations pass a test.
+  std::optional<Extent> Touched;
+  bool IsDevicePointer = false;
+  /// It is the first of some pair.
+  bool Written = false;
+};
+
+struct OverlapTests {
+  std::vector<TestedRange> Ranges;
+  /// Positions in Ranges.
+  std::vector<std::pair<unsigned, unsigned>> Pairs;
+};
+
+struct ScalarTest {
+  ScalarAlias Doubt;
+  /// For a pointer.
+  std::optional<Extent> Touched;
 };
 
 /// What the host does to run a region. Only `kernels` has more than a launch.
@@ -38,7 +58,10 @@ struct HostStep {
     Declaration,
     Block,
     /// A loop or an `if`: the host runs the header, and Steps are the branches.
-    Control
+    Control,
+    /// Only as a region's root: runs its one step if the region's ScalarTests
+    /// pass, and else launches Fallback, if there is one.
+    Guard
   };
   Kind What = Kind::Launch;
   std::vector<const clang::Stmt *> Code;
@@ -55,7 +78,7 @@ struct HostStep {
   std::unique_ptr<Kernel> Main;
   /// Launched instead of Main unless all of Tests find no overlap.
   std::unique_ptr<Kernel> Fallback;
-  std::vector<OverlapTest> Tests;
+  OverlapTests Tests;
 };
 
 struct Region {
@@ -71,6 +94,10 @@ struct Region {
   /// What the host version must not change, since it is the gang's own.
   std::vector<Private> HostPrivates;
   HostStep Root;
+  /// Root takes each scalar to have one name, which these make sure of.
+  std::vector<ScalarTest> ScalarTests;
+  /// What the kernel for the other case needs besides Implicit.
+  std::vector<ImplicitData> AliasedData;
 };
 
 struct Plan {

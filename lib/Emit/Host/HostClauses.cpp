@@ -24,18 +24,29 @@ bool needsHolder(const VarRef &Ref) {
          Ref.Root->getType()->isReferenceType();
 }
 
-std::string inferredCall(const Unit &U, const ImplicitData &Data,
-                         const std::string &Action) {
-  const Extent &Touched = *Data.Inferred;
-  std::string Name = hostName(U, Data.Var), Test;
-  for (const Symbolic &Count : Touched.Positive)
-    Test += concat(Test.empty() ? "if (" : " && ", hostValue(U, Count), " > 0");
-  std::string First = hostValue(U, Touched.First);
-  return concat(Test, Test.empty() ? "" : ")\n  ", "ACC2CUDA_SECTION(",
-                HostRegion, ", ", Action, " | ACC2CUDA_INFERRED, ",
-                quoted(Name), ", ", Name, ", 0, {", First, ", ",
-                hostValue(U, Touched.Last), " - ", First, " + 1, sizeof ", Name,
-                "[0], 0});\n");
+/// A pointer that the region turns out not to follow gets an empty section,
+/// which lets it be absent.
+std::string inferredCall(const Unit &U, const ImplicitData &Data) {
+  const std::string Name = hostName(U, Data.Var);
+  auto Section = [&](DataClause Clause, const std::string &Bounds) {
+    return concat("ACC2CUDA_SECTION(", HostRegion, ", ", actionOf({Clause}),
+                  " | ACC2CUDA_INFERRED, ", quoted(Name), ", ", Name, ", 0, {",
+                  Bounds, ", 0});\n");
+  };
+  std::string Test;
+  for (const Symbolic &Count :
+       Data.Inferred ? Data.Inferred->Positive : Data.UsedIf)
+    Test += concat(Test.empty() ? "" : " && ", hostValue(U, Count), " > 0");
+  const std::string Empty = Section(DataClause::NoCreate, "0, 0, 1");
+  if (!Data.Inferred)
+    return concat("if (!(", Test, "))\n  ", Empty);
+  const std::string First = hostValue(U, Data.Inferred->First);
+  const std::string Touched = Section(
+      Data.Clause, concat(First, ", ", hostValue(U, Data.Inferred->Last), " - ",
+                          First, " + 1, sizeof ", Name, "[0]"));
+  return Test.empty()
+             ? Touched
+             : concat("if (", Test, ")\n  ", Touched, "else\n  ", Empty);
 }
 
 /// What a closure refers to must be on the device, and point to the device.
@@ -195,8 +206,8 @@ std::string implicitCalls(const Unit &U, const Region &R) {
   for (const ImplicitData &Data : R.Implicit) {
     std::string Action = actionOf({Data.Clause}) + " | ACC2CUDA_IMPLICIT";
     std::string Name = Data.Var ? hostName(U, Data.Var) : "this";
-    if (Data.Inferred)
-      Text += inferredCall(U, Data, actionOf({Data.Clause}));
+    if (Data.Inferred || !Data.UsedIf.empty())
+      Text += inferredCall(U, Data);
     else if (Data.Ref)
       Text += clauseCall(U, *Data.Ref, Action);
     else if (Data.Member)

@@ -17,6 +17,7 @@ public:
   LaunchWriter(const Unit &U, const Region &R, const WrittenKernels &Kernels)
       : U(U), R(R), Kernels(Kernels) {}
   std::string write(const HostStep &Step) const;
+  std::string launchAliased() const;
 
 private:
   std::string trips(const Loop &L) const;
@@ -146,14 +147,8 @@ std::string LaunchWriter::write(const HostStep &Step) const {
   case Kind::Launch: {
     if (!Step.Fallback)
       return launch(*Step.Main);
-    SmallVector<std::string, 4> Tests;
-    for (const Symbolic &Value : Step.Main->MustBePositive)
-      Tests.push_back(hostValue(U, Value) + " > 0");
-    for (const OverlapTest &Test : Step.Tests)
-      Tests.push_back(noOverlap(U, Test));
-    return concat("if (", llvm::join(Tests, " &&\n    "), ") {\n",
-                  launch(*Step.Main), "} else {\n", launch(*Step.Fallback),
-                  "}\n");
+    return concat("if (", launchTest(U, Step), ") {\n", launch(*Step.Main),
+                  "} else {\n", launch(*Step.Fallback), "}\n");
   }
   case Kind::Statement:
     return StringRef(hostText(U, Step.Code.front())).rtrim("; ").str() + ";\n";
@@ -173,35 +168,41 @@ std::string LaunchWriter::write(const HostStep &Step) const {
     return Text;
   case Kind::Control:
     return control(Step);
+  case Kind::Guard:
+    return write(Step.Steps.front());
   }
   llvm_unreachable("every kind of step is handled");
 }
 
-} // namespace
-
-std::string noOverlap(const Unit &U, const OverlapTest &Test) {
-  std::string First = hostPrimary(U, Test.Pair.First),
-              Second = hostPrimary(U, Test.Pair.Second);
-  if (!Test.First || !Test.Second)
-    return concat("acc2cuda_separate(", HostRegion, ", ", First, ", ", Second,
-                  ")");
-  std::string Text = "(";
-  for (const Extent *Touched : {&*Test.First, &*Test.Second})
-    for (const Symbolic &Count : Touched->Positive)
-      if (std::string Empty = hostValue(U, Count) + " <= 0 || ";
-          !StringRef(Text).contains(Empty))
-        Text += Empty;
-  return concat(
-      Text, "ACC2CUDA_DISJOINT(", First, ", ", hostValue(U, Test.First->First),
-      ", ", hostValue(U, Test.First->Last), ", ", Second, ", ",
-      hostValue(U, Test.Second->First), ", ", hostValue(U, Test.Second->Last),
-      ") || acc2cuda_separate(", HostRegion, ", ", First, ", ", Second, "))");
+/// The scalars get a region of their own, which finds them inside whatever the
+/// outer one has mapped.
+std::string LaunchWriter::launchAliased() const {
+  if (!R.Root.Fallback)
+    return concat("acc2cuda_fail(", HostRegion,
+                  ", \"this region reaches a scalar under two names; copy it "
+                  "to a local variable first\");\n");
+  const StringRef Own = "acc2cuda_scalars";
+  std::string Text = beginRegion(U, *R.Construct, Own);
+  if (R.Construct->Async)
+    Text += concat("acc2cuda_async(", Own, ", acc2cuda_queue);\n");
+  for (const ImplicitData &Data : R.AliasedData) {
+    const std::string Name = hostName(U, Data.Var);
+    // The array around it may be one that is only copied in.
+    Text += concat("acc2cuda_object(", Own, ", ",
+                   actionOf({.Clause = Data.Clause,
+                             .AlwaysOut = Data.Clause == DataClause::Copy}),
+                   ", ", quoted(Name), ", &", Name, ", sizeof ", Name, ");\n");
+  }
+  return concat(Text, "acc2cuda_enter(", Own, ");\n", launch(*R.Root.Fallback));
 }
+
+} // namespace
 
 std::string offloadCode(const Unit &U, const Region &R,
                         const WrittenKernels &Kernels) {
   const Directive &D = *R.Construct;
-  bool Creates = false;
+  const bool Guarded = R.Root.What == Kind::Guard;
+  bool Creates = Guarded;
   forEachStep(R.Root,
               [&](const HostStep &Step) { Creates |= !Step.Created.empty(); });
   std::string Text = queueCalls(U, D);
@@ -214,6 +215,8 @@ std::string offloadCode(const Unit &U, const Region &R,
                  HostRegion, ");\n");
   if (U.Options.AutoCompare)
     Text += comparisonCalls(U, R);
+  if (Guarded)
+    Text += concat("if (", scalarTest(U, R, /*OnCores=*/false), ") {\n");
   std::string Stores;
   for (const Region::Borrowed &Scalar : R.Scalars) {
     Text += concat("ACC2CUDA_LOAD(", HostRegion, ", ", hostName(U, Scalar.Var),
@@ -222,9 +225,11 @@ std::string offloadCode(const Unit &U, const Region &R,
       Stores += concat("ACC2CUDA_STORE(", HostRegion, ", ",
                        hostName(U, Scalar.Var), ");\n");
   }
-  std::string Steps = LaunchWriter(U, R, Kernels).write(R.Root);
-  return concat(Text, R.Scalars.empty() ? Steps : concat("{\n", Steps, "}\n"),
-                Stores);
+  const LaunchWriter Writer(U, R, Kernels);
+  std::string Steps = Writer.write(R.Root);
+  return concat(
+      Text, R.Scalars.empty() ? Steps : concat("{\n", Steps, "}\n"), Stores,
+      Guarded ? concat("} else {\n", Writer.launchAliased(), "}\n") : "");
 }
 
 } // namespace acc2cuda

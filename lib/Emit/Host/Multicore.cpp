@@ -84,13 +84,12 @@ std::string CoreWriter::team() const {
   if (Construct.If)
     Conditions.emplace_back(IfValue);
   if (Core.Tested)
-    for (const OverlapTest &Test : Core.Tested->Tests)
-      Conditions.push_back(noOverlap(U, Test));
-  std::string Text = pragma(
-      concat("parallel num_threads(acc2cuda_cores())",
-             Conditions.empty()
-                 ? ""
-                 : concat(" if (", llvm::join(Conditions, " && "), ")")));
+    Conditions.push_back(launchTest(U, *Core.Tested));
+  std::string Test = llvm::join(Conditions, " && ");
+  llvm::replace(Test, '\n', ' ');
+  std::string Text =
+      pragma(concat("parallel num_threads(acc2cuda_cores())",
+                    Test.empty() ? "" : concat(" if (", Test, ")")));
   Text += "{\n";
   for (const Private &Copy : Core.Sections)
     Text += hostPrivate(U, Copy);

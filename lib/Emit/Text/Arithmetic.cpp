@@ -116,6 +116,8 @@ std::string hostValue(const Unit &U, const Symbolic &Value) {
     return concat(Value.Constant, "LL");
   if (Value.What == Kind::Value)
     return "(long long)" + hostPrimary(U, Value.Value);
+  if (Value.What == Kind::Truth)
+    return "(long long)!!" + hostPrimary(U, Value.Value);
   std::string Left = hostValue(U, Value.Operands[0]);
   std::string Right = hostValue(U, Value.Operands[1]);
   if (Value.What == Kind::Min || Value.What == Kind::Max)

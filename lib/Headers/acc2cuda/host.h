@@ -50,6 +50,52 @@ ACC2CUDA_HELPER long long acc2cuda_max(long long a, long long b) {
    (__UINTPTR_TYPE__)((b) + (b_last) + 1) <=                                   \
        (__UINTPTR_TYPE__)((a) + (a_first)))
 
+/* The same for many pointers. `space` is 0 if what is touched is not known, and
+ * else tells host addresses from the device's. */
+typedef struct {
+  acc2cuda_address base;
+  __UINTPTR_TYPE__ begin, end;
+  int empty, space, written;
+} acc2cuda_range;
+#define ACC2CUDA_RANGE(a, first, last, empty, space, written)                  \
+  {a,                                                                          \
+   (__UINTPTR_TYPE__)((a) + (first)),                                          \
+   (__UINTPTR_TYPE__)((a) + (last) + 1),                                       \
+   empty,                                                                      \
+   space,                                                                      \
+   written}
+
+/* Whether no range that is written meets another. */
+ACC2CUDA_HELPER int acc2cuda_all_apart(acc2cuda_region *region,
+                                       const acc2cuda_range *ranges,
+                                       int count) {
+  const acc2cuda_range *a, *b;
+  for (a = ranges; a != ranges + count; ++a)
+    for (b = ranges; b != a; ++b)
+      if ((a->written || b->written) && !a->empty && !b->empty &&
+          !(a->space && a->space == b->space &&
+            (a->end <= b->begin || b->end <= a->begin)) &&
+          !acc2cuda_separate(region, a->base, b->base))
+        return 0;
+  return 1;
+}
+
+/* Whether the device has a[first..last]. */
+#define ACC2CUDA_MAPPED(region, a, first, last)                                \
+  ((last) < (first) ||                                                         \
+   acc2cuda_is_mapped(region, (a) + (first),                                   \
+                      ((last) - (first) + 1) * sizeof *(a)))
+
+/* Whether a scalar is no part of anything larger that the device has. */
+ACC2CUDA_HELPER int acc2cuda_is_alone(acc2cuda_region *region,
+                                      acc2cuda_address scalar,
+                                      acc2cuda_size bytes) {
+  return !acc2cuda_is_mapped(region, scalar, bytes + 1) &&
+         !acc2cuda_is_mapped(region,
+                             (acc2cuda_address)((__UINTPTR_TYPE__)scalar - 1),
+                             bytes + 1);
+}
+
 /* The pointer that lies `offset` bytes into a closure. */
 ACC2CUDA_HELPER const char *acc2cuda_captured(const void *closure,
                                               acc2cuda_size offset) {

@@ -117,6 +117,11 @@ void *acc2cuda_use_device(acc2cuda_region *region, unsigned action,
 int acc2cuda_separate(acc2cuda_region *region, acc2cuda_address a,
                       acc2cuda_address b);
 
+/* Whether one mapping, or one block of managed memory, holds all these bytes.
+ * Comes after acc2cuda_enter. */
+int acc2cuda_is_mapped(acc2cuda_region *region, acc2cuda_address host,
+                       acc2cuda_size bytes);
+
 /* Read and write a scalar where it lives: on the device if it is present, else
  * on the host. Both come after all that the region's queue does to it. */
 void acc2cuda_load(acc2cuda_region *region, acc2cuda_address scalar,

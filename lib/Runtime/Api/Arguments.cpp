@@ -152,6 +152,19 @@ int acc2cuda_separate(acc2cuda_region *R, acc2cuda_address A,
   return First && Second && First != Second;
 }
 
+int acc2cuda_is_mapped(acc2cuda_region *R, acc2cuda_address Address,
+                       acc2cuda_size Bytes) {
+  if (!R->Dev)
+    return 0;
+  const HostPtr Host = hostPtr(Address);
+  if (isManaged(Host)) {
+    const HostPtr Block = managedBlockHolding(Host);
+    return Block && Block == managedBlockHolding(Host + Bytes - 1);
+  }
+  const Work W(R->Where, *R->Dev, R->Queue);
+  return W.State.Table.findWhole(rangeAt(Host, Bytes)) != nullptr;
+}
+
 void acc2cuda_block(acc2cuda_region *R, long long X, long long Y, long long Z) {
   R->Next.Shape.setBlock({X, Y, Z});
 }

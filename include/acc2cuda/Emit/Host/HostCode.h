@@ -34,8 +34,13 @@ std::string hostPrivate(const Unit &U, const Private &Copy);
 std::string offloadCode(const Unit &U, const Region &R,
                         const WrittenKernels &Kernels);
 
-/// A condition for the host.
-std::string noOverlap(const Unit &U, const OverlapTest &Test);
+// HostTests.cpp
+
+/// The condition under which Step.Main is right.
+std::string launchTest(const Unit &U, const HostStep &Step);
+/// The condition under which each scalar of \p R has one name. \p OnCores, it
+/// cannot ask the device's mappings.
+std::string scalarTest(const Unit &U, const Region &R, bool OnCores);
 
 // Comparisons.cpp
 
