@@ -120,6 +120,10 @@ Expected<Translation> CompileJob::translate() {
     return Compiler.takeError();
   TranslateOptions Asked = Options.Translate;
   Asked.DumpsPlan = Options.Emit == Stage::Plan;
+  if (!Options.Device.Replacement.empty())
+    if (Error Failure = lacksLaunchMarks(Options.Device.Replacement)
+                            .moveInto(Asked.FirstReleaseLaunches))
+      return Failure;
   TranslateAction Action(Asked);
   if (Error Failure = runAction(**Compiler, Action))
     return Failure;

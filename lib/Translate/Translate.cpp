@@ -64,6 +64,11 @@ std::optional<Translation> translate(const Unit &U) {
     for (const DeclaratorDecl *Export : findExports(U))
       Source.exportDefinition(Export);
     Result.Cuda = Source.finish();
+    for (const Region &R : Decided.Regions)
+      forEachStep(R.Root, [&](const HostStep &Step) {
+        if (Step.Fallback)
+          Result.Cuda.Fallbacks.push_back(Step.Fallback->Name);
+      });
   }
   Result.Host =
       writeHostFile(U, Decided, Kernels, Source, !Result.Cuda.Text.empty());

@@ -12,6 +12,10 @@ namespace acc2cuda {
 /// position, so each kernel must be there with the same parameters.
 llvm::Error replaceCuda(CudaFile &Cuda, llvm::StringRef Path);
 
+/// Whether no kernel in the file says how it is launched, as in files from the
+/// first release.
+llvm::Expected<bool> lacksLaunchMarks(llvm::StringRef Path);
+
 } // namespace acc2cuda
 
 #endif

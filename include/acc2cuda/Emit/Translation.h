@@ -22,6 +22,8 @@ struct CudaFile {
   /// Device variables that are `static` in the source. The runtime looks them
   /// up by name, so they are visible in Text, yet belong to this file alone.
   std::vector<std::string> FileLocalVariables;
+  /// The kernels that run in place of others when a test at run time fails.
+  std::vector<std::string> Fallbacks;
 };
 
 struct KernelSummary {
