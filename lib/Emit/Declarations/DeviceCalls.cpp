@@ -5,6 +5,7 @@
 #include "acc2cuda/Analysis/Syntax.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/AST/FormatString.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -109,6 +110,18 @@ void DeviceWalker::rewriteFormat(const CallExpr *Call) {
               Each.getConversionSpecifier().isUIntArg() ? Context.UnsignedCharTy
                                                         : Context.SignedCharTy);
     }
+  }
+  // The CUDA C++ Programming Guide's %[flags][width][.precision][size]type.
+  static const llvm::Regex Documented(
+      "^%[-+ "
+      "#0]*(\\*|[0-9]*)(\\.[0-9]*)?(h|hh|l|ll|z|t|j)?[cdiouxXpeEfgGaAs%]");
+  for (const PrintfSpecifier &Each : Specifiers.All) {
+    const size_t End =
+        Each.getConversionSpecifier().getStart() - Written.begin() + 1;
+    const StringRef Text = Written.slice(Written.rfind('%', End - 1), End);
+    if (!Documented.match(Text))
+      Device.U.warning(Literal->getBeginLoc(),
+                       "a GPU's printf does not take '" + Text + "'");
   }
   if (Format != Written)
     replace(Literal->getSourceRange(), quoted(Format));

@@ -20,3 +20,12 @@ int main(void) {
 }
 // OUTPUT: 5000000000 %zu -1
 // OUTPUT-NEXT: {{^}}fe
+
+// RUN: %acc2cuda -DUNDOCUMENTED --emit=cuda %s 2>&1 | FileCheck %s --check-prefix=WARN
+#ifdef UNDOCUMENTED
+void precise(double x) {
+#pragma acc serial
+  // WARN: [[#@LINE+1]]:{{.*}} warning: a GPU's printf does not take '%.*f'
+  printf("100%% of %-*d is %.*f\n", 4, 1, 2, x);
+}
+#endif
