@@ -246,6 +246,12 @@ void describe(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
   for (const Region &R : Decided.Regions)
     if (U.Options.Gpu)
       Words.region(R, Kernels);
+  for (const Kernel *K : Kernels.keys())
+    if (K->Obstacle)
+      Words.remark(K->Function, K->Obstacle->Location,
+                   "Each gang has only one thread, because " +
+                       K->Obstacle->Text,
+                   RemarkLine::Group::Perf);
   if (U.Options.Gpu)
     for (const Remark &Advice : adviseOn(U, Decided))
       Words.remark(Advice.Function, Advice.Location, Advice.Text,

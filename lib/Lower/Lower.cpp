@@ -25,7 +25,7 @@ bool synchronizes(const Node &N) {
   using Kind = Node::Kind;
   return N.By != Team::Thread &&
          (llvm::is_contained({Kind::Barrier, Kind::Broadcast, Kind::Once,
-                              Kind::Call, Kind::Destroy},
+                              Kind::Call, Kind::Destroy, Kind::CleanUp},
                              N.Is) ||
           (N.Is == Kind::Combine && N.L) ||
           (N.Is == Kind::Copy && N.Shared.Writes));

@@ -16,10 +16,10 @@ Team teamThatMeetsAt(const Node &N) {
     return N.R->By;
   if (N.Is == Kind::Copy)
     return N.Object.At.Owner;
-  return N.Synced ||
-                 llvm::is_contained({Kind::Barrier, Kind::Broadcast, Kind::Once,
-                                     Kind::Call, Kind::Destroy, Kind::Combine},
-                                    N.Is)
+  return N.Synced || llvm::is_contained({Kind::Barrier, Kind::Broadcast,
+                                         Kind::Once, Kind::Call, Kind::Destroy,
+                                         Kind::CleanUp, Kind::Combine},
+                                        N.Is)
              ? N.By
              : Team::Thread;
 }

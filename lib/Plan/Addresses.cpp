@@ -50,7 +50,7 @@ Targets AddressFollower::addressesIn(const Effects &Here, bool LentToo) {
   for (const auto &[V, Use] : Here.Variables) {
     // To read or write through a pointer hands it to nobody.
     if (LentToo || Use.isPassedOn() || Use.Copied ||
-        objectType(V)->isRecordType()) {
+        (Use.Read && Use.Written) || objectType(V)->isRecordType()) {
       Found.insert_range(Held.lookup(V));
       if (isCallers(V))
         Found.insert(nullptr);
@@ -113,7 +113,7 @@ bool AddressFollower::follow(const TeamCode::Step &Step) {
       if (const auto *V = dyn_cast<VarDecl>(D))
         Receive(V);
   for (const auto &[V, Use] : Here.Variables)
-    if (Use.mayChange() && !Here.declares(V) && holdsPointers(objectType(V)) &&
+    if (changes(Use) && !Here.declares(V) && holdsPointers(objectType(V)) &&
         P.freeUse(Step.Code, V))
       Receive(V);
   if (Crosses)

@@ -427,6 +427,7 @@ Node TreeBuilder::nestBody(const Loop &L) {
     statement(L.Body, N.Children);
   else
     N = body(L.Body);
+  N.Braced = Clashes;
   Start.L = &L;
   if (!Start.Children.empty())
     N.Children.insert(N.Children.begin(), std::move(Start));
@@ -560,7 +561,7 @@ void confineRoutine(Planner &P) {
   Kernel &K = P.K;
   const FunctionDecl *F = P.Function;
   const QualType Result = F->getReturnType();
-  K.PassesAddresses = true;
+  K.PassesAddresses = holdsPointers(Result) || K.Used.StoresPointer;
   K.NeedsOneThread =
       llvm::any_of(instancesLike(F), [&](const FunctionDecl *Each) {
         const QualType T = Each->getReturnType();

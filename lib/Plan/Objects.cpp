@@ -116,6 +116,8 @@ void addOwnValue(TeamCode &Code, const DeclStmt *Declaration, const VarDecl *V,
     Code.share(V);
   else if (IsObject)
     Out.push_back(std::move(Whole));
+  else if (extendedBy(V).empty() && !V->getType()->isVariablyModifiedType())
+    addAddress(Code, Value, Out);
   else
     addValue(Code, Value, /*Discarded=*/false, Out);
 }
@@ -218,7 +220,6 @@ bool canRedeclare(const Planner &P, const DeclStmt *Declaration,
                         return Other && Other->hasLocalStorage() &&
                                (Other == V || !isNameless(P, Other->getType()));
                       }) &&
-         !V->hasAttr<CleanupAttr>() &&
          !isa_and_nonnull<ArrayInitLoopExpr>(Value) &&
          extendedBy(V).size() == bool(temporaryOf(V)) &&
          !(V->isUsableInConstantExpressions(P.U.Context) && isScalar(V)) &&
@@ -273,7 +274,8 @@ void addPrivate(TeamCode &Code, const Private &Copy, Nodes &Out) {
 bool isRedeclared(const Kernel &K, const DeclStmt *Declaration) {
   return llvm::any_of(Declaration->decls(), [&](const Decl *D) {
     const auto *V = dyn_cast<VarDecl>(D);
-    return K.Homes.contains(V) || K.Exported.contains(V);
+    return K.Homes.contains(V) || K.Exported.contains(V) ||
+           D->hasAttr<CleanupAttr>();
   });
 }
 
@@ -282,19 +284,21 @@ Node redeclare(TeamCode &Code, const DeclStmt *Declaration) {
   for (const Decl *D : Declaration->decls()) {
     const auto *V = dyn_cast<VarDecl>(D);
     if (!V) {
-      Code.U.error(D->getLocation(), "declare this type apart from the "
-                                     "variables, which several kernels use");
+      Code.U.error(D->getLocation(),
+                   "declare this type apart from the variables");
       continue;
     }
     addLiterals(Code, V->getInit(), N.Children);
     if (Code.K.Homes.contains(V) || Code.K.Exported.contains(V)) {
       addHomed(Code, Declaration, V, N.Children);
-      continue;
+    } else {
+      Node Local = objectNode(Code, Kind::Define, {V});
+      Local.Code = initializerOf(V);
+      addOwnValue(Code, Declaration, V, Local.Children);
+      N.Children.push_back(std::move(Local));
     }
-    Node Local = objectNode(Code, Kind::Define, {V});
-    Local.Code = initializerOf(V);
-    addOwnValue(Code, Declaration, V, Local.Children);
-    N.Children.push_back(std::move(Local));
+    if (V->hasAttr<CleanupAttr>())
+      N.Children.push_back(objectNode(Code, Kind::CleanUp, {V}));
   }
   Code.addStep(Declaration, N);
   return N;

@@ -116,8 +116,8 @@ bool Placer::needsOneCopy(const Tenant &Wanted) const {
   if (Wanted.Section || P.Teams.Shared.contains(V))
     return true;
   const QualType T = objectType(V);
-  if (!Wanted.Alone &&
-      (T.isDestructedType() || (Wanted.Fresh && hasConstructor(T))))
+  if (!Wanted.Alone && (T.isDestructedType() || V->hasAttr<CleanupAttr>() ||
+                        (Wanted.Fresh && hasConstructor(T))))
     return true;
   std::optional<VariableUse> Anywhere = P.freeUse(Scope, V);
   if (!Anywhere || !Anywhere->mayChange())
@@ -143,10 +143,10 @@ bool Placer::needsOneCopy(const Tenant &Wanted) const {
       bool OwnCopies =
           Role != L->Scalars.end() && (Role->second == ScalarRole::Reduced ||
                                        Role->second == ScalarRole::PerThread);
-      Needed |= Use && Use->mayChange() && !OwnCopies;
+      Needed |= Use && changes(*Use) && !OwnCopies;
       return false;
     });
-  return Needed || usesOf(P.U, Scope, Handled).of(V).Escapes;
+  return Needed || changesUnseen(effectsOf(P.U, Scope, Handled).of(V));
 }
 
 void Placer::checkScratch(const VarDecl *V, const Bound *Section) const {

@@ -42,17 +42,20 @@ bool hasEntry(const Planner &P, const Stmt *Whole) {
   return Found;
 }
 
-/// Whether \p V is a member of the closure that is running, which it cannot
-/// change.
+/// Whether the running lambda has captured \p V, and nothing can change it
+/// during the call.
 bool isConstantCapture(const Planner &P, const VarDecl *V) {
-  const auto *Call = dyn_cast<CXXMethodDecl>(P.Function);
-  return !P.Region && isLambda(P.Function) && Call->isConst() &&
-         isImmutable(P.U, objectType(V).withConst()) &&
-         llvm::any_of(Call->getParent()->captures(),
-                      [V](const LambdaCapture &Capture) {
-                        return Capture.getCaptureKind() == LCK_ByCopy &&
-                               Capture.getCapturedVar() == V;
-                      });
+  if (P.Region || !isLambda(P.Function))
+    return false;
+  const auto *Call = cast<CXXMethodDecl>(P.Function);
+  for (const LambdaCapture &Capture : Call->getParent()->captures())
+    if (Capture.capturesVariable() && Capture.getCapturedVar() == V)
+      return Capture.getCaptureKind() == LCK_ByCopy
+                 ? Call->isConst() &&
+                       isImmutable(P.U, objectType(V).withConst())
+                 : !V->getType()->isReferenceType() &&
+                       !changesUnseen(useInFunction(P.U, V));
+  return false;
 }
 
 } // namespace
@@ -128,17 +131,17 @@ void TeamCode::describeVariable(Node &N, const VarDecl *V, VariableUse Use,
                        : P.bindingInside(Inside, V).What) {
   case Binding::Kind::Memory:
     N.Shared.Reads |= Use.Read && !isStable(V) && !isConstantCapture(P, V);
-    N.Shared.Writes |= Use.Written || (Use.Escapes && Here.WritesMemory);
+    N.Shared.Writes |= Use.Written || (changesUnseen(Use) && Here.WritesMemory);
     return;
   case Binding::Kind::Partial:
     N.Accumulates |= Use.mayChange();
     return;
   case Binding::Kind::Local:
     // The body of a parallel loop may not change its index.
-    if (!Use.mayChange() || Here.declares(V) || isIndex(V) ||
+    if (!changes(Use) || Here.declares(V) || isIndex(V) ||
         isImmutable(U, V->getType()) || N.Is == Node::Kind::Nest)
       return;
-    if (Use.Escapes || isa<DecompositionDecl>(V))
+    if (changesUnseen(Use) || isa<DecompositionDecl>(V))
       share(V);
     else
       N.Sets.push_back(V);

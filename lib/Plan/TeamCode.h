@@ -13,6 +13,15 @@ bool holdsParallelWork(const Planner &P, const clang::Stmt *S);
 /// Whether \p S can run as a whole, on one thread of a team or on each.
 bool isWhole(const Planner &P, const clang::Stmt *S);
 bool holdsPointers(clang::QualType T);
+/// Whether a variable may be written other than by its name. An address that is
+/// not `const` does not count if it is known to be only read.
+inline bool changesUnseen(const VariableUse &Use) {
+  return Use.Atomic || (Use.Itself & (touch::Change | touch::Lend |
+                                      touch::Lose | touch::Return));
+}
+inline bool changes(const VariableUse &Use) {
+  return Use.Written || changesUnseen(Use);
+}
 
 /// What the parts of the tree's builder share: where they are, what they ask of
 /// the model of effects, and what they find that the team cannot do.

@@ -87,10 +87,10 @@ public:
   explicit Splitter(TeamCode &Code) : Code(Code), U(Code.U) {}
   void value(const Expr *E, bool Discarded, Nodes &Out);
   void calls(const Expr *E, Node &N);
+  void argument(const Expr *E, Nodes &Out);
 
 private:
   Node call(const CallExpr *Call);
-  void argument(const Expr *E, Nodes &Out);
   void checkTemporaries(const CallExpr *Call);
   bool findCalls(const Stmt *S, SmallVectorImpl<const Stmt *> &Found);
   void refuse(const Stmt *S, const Twine &Why) {
@@ -110,7 +110,7 @@ void Splitter::checkTemporaries(const CallExpr *Call) {
   if (Callee->hasBody(Callee))
     for (auto [Argument, Parameter] : llvm::zip(
              llvm::drop_begin(Call->arguments(), First), Callee->parameters()))
-      if (!effectsOfFunction(U, Callee).of(Parameter).mayChange() &&
+      if (!changes(effectsOfFunction(U, Callee).of(Parameter)) &&
           Parameter->getType()->isReferenceType())
         OnlyRead.insert(Argument->IgnoreParenImpCasts()->IgnoreImplicit());
   for (const Stmt *Operand : childrenOf(Call))
@@ -148,7 +148,12 @@ void Splitter::argument(const Expr *E, Nodes &Out) {
       argument(cast<Expr>(Operand), Out);
     return;
   }
-  value(E, /*Discarded=*/false, Out);
+  Nodes Parts;
+  value(E, /*Discarded=*/false, Parts);
+  if (Parts.size() > 1 || anyNode(Parts.front(), [](const Node &N) {
+        return N.Shared.any() || N.Accumulates || N.Is == Kind::Call;
+      }))
+    llvm::move(Parts, std::back_inserter(Out));
 }
 
 Node Splitter::call(const CallExpr *Call) {
@@ -255,6 +260,11 @@ void addLiterals(TeamCode &Code, const Stmt *Root, Nodes &Out) {
 void addValue(TeamCode &Code, const Expr *E, bool Discarded, Nodes &Out) {
   checkWhole(Code, E);
   Splitter(Code).value(E, Discarded, Out);
+}
+
+void addAddress(TeamCode &Code, const Expr *E, Nodes &Out) {
+  checkWhole(Code, E);
+  Splitter(Code).argument(E, Out);
 }
 
 void addCalls(TeamCode &Code, const Expr *E, Node &N) {

@@ -11,6 +11,8 @@ namespace acc2cuda {
 void addLiterals(TeamCode &Code, const clang::Stmt *S, Nodes &Out);
 /// Adds \p E, of which all threads need the value unless it is \p Discarded.
 void addValue(TeamCode &Code, const clang::Expr *E, bool Discarded, Nodes &Out);
+/// Likewise, if \p E initialises a pointer or a reference.
+void addAddress(TeamCode &Code, const clang::Expr *E, Nodes &Out);
 /// Gives \p N, which the first thread may run alone, the effects of \p E and
 /// its calls of parallel routines.
 void addCalls(TeamCode &Code, const clang::Expr *E, Node &N);

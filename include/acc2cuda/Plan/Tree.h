@@ -87,6 +87,8 @@ struct Node {
     Copy,
     /// The first thread destroys Object when its scope ends, between barriers.
     Destroy,
+    /// Likewise calls the function of Object's `cleanup` attribute.
+    CleanUp,
     /// Declares a plain local, or a structured binding's names.
     Define,
     /// Keeps a routine's parameter, whose name its storage is about to take.
@@ -156,7 +158,8 @@ struct Node {
   bool DropsBraces = false;
   /// Sequence: it may run again at once, on the same storage of its team.
   bool Reused = false;
-  /// Nest: it declares names that must end with it.
+  /// Nest: it declares names that must end with it. Sequence: its block
+  /// declares a name again.
   bool Braced = false;
   /// Declaration: it stands before the statement in whose header it was. If it
   /// was the condition, Object is its variable.

@@ -41,6 +41,13 @@ void DeviceSource::needLifetime(QualType T, const Expr *Value) {
   Self->needLifetime(T, Value);
 }
 
+std::string DeviceSource::callee(const FunctionDecl *F) {
+  if (std::optional<std::string> Bound = Self->boundName(F))
+    return *Bound;
+  Self->needFunction(F);
+  return Self->qualifiedName(F);
+}
+
 std::string DeviceSource::mark(SourceLocation Where) {
   Self->LastVisited = Where;
   return CudaText::mark(Where);

@@ -55,6 +55,8 @@ StringRef nameOf(Kind Is) {
     return "copy";
   case Kind::Destroy:
     return "destroy";
+  case Kind::CleanUp:
+    return "clean up";
   case Kind::Define:
     return "define";
   case Kind::Initial:

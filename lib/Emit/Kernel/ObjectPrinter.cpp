@@ -255,6 +255,16 @@ std::string ObjectPrinter::destroy(const Node &N) {
                 ");\n");
 }
 
+/// nvcc ignores the attribute.
+std::string ObjectPrinter::cleanUp(const Node &N) {
+  const VarDecl *V = N.Object.Var;
+  return concat("const auto ",
+                uniqueName(name(V) + "_cleanup", V->getLocation()),
+                " = acc::at_end<", teamName(N.By), ">([&] { ",
+                Source.callee(V->getAttr<CleanupAttr>()->getFunctionDecl()),
+                "(&", name(V), "); });\n");
+}
+
 std::string ObjectPrinter::define(const Node &N) {
   const VarDecl *V = N.Object.Var;
   if (const auto *Whole = dyn_cast<DecompositionDecl>(V)) {

@@ -17,6 +17,7 @@ public:
   std::string construct(const Node &N);
   std::string copy(const Node &N);
   std::string destroy(const Node &N);
+  std::string cleanUp(const Node &N);
   std::string define(const Node &N);
   std::string initial(const Node &N);
   std::string writeBack(const Node &N);

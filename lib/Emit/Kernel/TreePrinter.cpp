@@ -135,7 +135,7 @@ void TreePrinter::editSequence(const Node &N) {
                         : "\n" + StringRef(Inside.Leading).rtrim().str());
     if (!Inside.Waiting.empty())
       Changes.before(Block->getRBracLoc(), "\n" + Inside.Waiting);
-  } else if (Inside.addsText()) {
+  } else if (N.Braced || Inside.addsText()) {
     const Node &Only = N.Children.front();
     const bool Braces =
         !N.DropsBraces &&
@@ -194,6 +194,8 @@ std::string TreePrinter::generated(const Node &N) {
     return Objects.copy(N);
   case Kind::Destroy:
     return Objects.destroy(N);
+  case Kind::CleanUp:
+    return Objects.cleanUp(N);
   case Kind::Initial:
     return Objects.initial(N);
   case Kind::WriteBack:

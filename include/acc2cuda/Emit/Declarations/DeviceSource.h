@@ -51,6 +51,8 @@ public:
   /// shows it: the constructors and conversions in \p Value, or if that is null
   /// the default constructor, and the destructor.
   void needLifetime(clang::QualType T, const clang::Expr *Value);
+  /// Brings \p F along, and gives its name.
+  std::string callee(const clang::FunctionDecl *F);
   /// Attributes the generated text that follows to the user's line.
   std::string mark(clang::SourceLocation Where);
 

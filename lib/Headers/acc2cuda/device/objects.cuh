@@ -99,7 +99,7 @@ template <class Action> struct finally {
   __device__ __forceinline__ ~finally() { action(); }
 };
 template <class Action>
-__device__ __forceinline__ finally<Action> at_end(Action action) {
+__device__ __forceinline__ finally<Action> defer(Action action) {
   return {action};
 }
 
@@ -111,7 +111,7 @@ template <class Team, class Evaluate, class... Changed>
 __device__ __forceinline__ decltype(auto) once(Evaluate evaluate,
                                                Changed &...changed) {
   sync<Team>();
-  const auto end = detail::at_end([&] { (broadcast<Team>(changed), ...); });
+  const auto end = detail::defer([&] { (broadcast<Team>(changed), ...); });
   return detail::once<Team>(evaluate, detail::holder<decltype(evaluate())>());
 }
 
@@ -119,7 +119,7 @@ __device__ __forceinline__ decltype(auto) once(Evaluate evaluate,
 template <class Team, class Evaluate>
 __device__ __forceinline__ decltype(auto) fenced(Evaluate evaluate) {
   sync<Team>();
-  const auto end = detail::at_end([] { sync<Team>(); });
+  const auto end = detail::defer([] { sync<Team>(); });
   return evaluate();
 }
 
@@ -127,6 +127,12 @@ __device__ __forceinline__ decltype(auto) fenced(Evaluate evaluate) {
 template <class Team, class T> __device__ __forceinline__ T synced(T value) {
   sync<Team>();
   return value;
+}
+
+/// The first thread runs \p action when the result's scope ends.
+template <class Team, class Action>
+__device__ __forceinline__ auto at_end(Action action) {
+  return detail::defer([action] { once<Team>(action); });
 }
 
 /// Destroys a team's object once, when the scope ends.
