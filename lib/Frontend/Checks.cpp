@@ -57,6 +57,12 @@ static bool canReduce(const ASTContext &Context, ReductionOp Op,
                       QualType Type) {
   using enum ReductionOp;
   Type = Context.getBaseElementType(Type);
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      Class && Class->hasDefinition() &&
+      !llvm::all_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+        return canReduce(Context, Op, Base.getType());
+      }))
+    return false;
   if (const RecordDecl *Record = Type->getAsRecordDecl())
     return Record->isCompleteDefinition() && !Record->isUnion() &&
            llvm::all_of(Record->fields(), [&](const FieldDecl *Field) {

@@ -28,6 +28,8 @@ private:
   bool readDisguised(const OpenACCClause *Clause);
   void readCarried(const Expr *Argument);
   void addVariables(std::vector<VarRef> &To, ArrayRef<Expr *> List);
+  void addReduction(ReductionOp Op, VarRef Ref);
+  bool repeats(const VarRef &A, const VarRef &B, bool WholeArrays) const;
   VarRef readVariable(const Expr *Item, Subscript Meaning);
   void readLengths(VarRef &Ref);
   std::optional<int64_t> constant(const Expr *E) const;
@@ -150,10 +152,45 @@ VarRef ClauseReader::readVariable(const Expr *Item, Subscript Meaning) {
   return Ref;
 }
 
+/// Whether the two name the same data. Any section of an array is all of it to
+/// `private`, which \p WholeArrays says.
+bool ClauseReader::repeats(const VarRef &A, const VarRef &B,
+                           bool WholeArrays) const {
+  if (A.Root != B.Root)
+    return false;
+  const bool Whole = WholeArrays && A.Base->getType()->isArrayType();
+  llvm::FoldingSetNodeID Left, Right;
+  (Whole ? A.Base : A.Whole)->Profile(Left, U.Context, /*Canonical=*/true);
+  (Whole ? B.Base : B.Whole)->Profile(Right, U.Context, /*Canonical=*/true);
+  return Left == Right;
+}
+
+void ClauseReader::addReduction(ReductionOp Op, VarRef Ref) {
+  auto Earlier = llvm::find_if(D.Reductions, [&](const ReductionItem &Other) {
+    return repeats(Other.Ref, Ref, /*WholeArrays=*/false);
+  });
+  if (Earlier == D.Reductions.end())
+    D.Reductions.push_back({Op, std::move(Ref)});
+  else if (Earlier->Op != Op)
+    U.error(Ref.Whole->getExprLoc(),
+            "this is already reduced here, with another operator");
+}
+
 void ClauseReader::addVariables(std::vector<VarRef> &To,
                                 ArrayRef<Expr *> List) {
-  for (const Expr *Item : List)
-    To.push_back(readVariable(Item, Subscript::Length));
+  for (const Expr *Item : List) {
+    VarRef Ref = readVariable(Item, Subscript::Length);
+    auto Earlier = llvm::find_if(To, [&](const VarRef &Other) {
+      return Other.namesVariable() && Ref.namesVariable() &&
+             Other.Root == Ref.Root;
+    });
+    if (Earlier == To.end())
+      To.push_back(std::move(Ref));
+    else if (!repeats(*Earlier, Ref, /*WholeArrays=*/true))
+      U.error(Item->getExprLoc(),
+              "a pointer can have only one private section; "
+              "name one that holds all that is used");
+  }
 }
 
 void ClauseReader::addData(DataClause Kind, ArrayRef<Expr *> List,
@@ -165,18 +202,23 @@ void ClauseReader::addData(DataClause Kind, ArrayRef<Expr *> List,
   };
   bool NamesElement =
       llvm::is_contained({Attach, Detach, DevicePtr, UseDevice, Cache}, Kind);
-  for (const Expr *Item : List)
-    D.Data.push_back(
-        {.Clause = Kind,
-         .Ref = readVariable(Item, NamesElement ? Subscript::Element
-                                                : Subscript::Length),
-         .Zero = Has(Modifier::Zero),
-         .AlwaysIn =
-             Kind != CopyOut && Has(Modifier::Always | Modifier::AlwaysIn),
-         .AlwaysOut =
-             Kind != CopyIn && Has(Modifier::Always | Modifier::AlwaysOut),
-         .ReadOnly = Has(Modifier::Readonly),
-         .Capture = Has(Modifier::Capture)});
+  for (const Expr *Item : List) {
+    VarRef Ref = readVariable(Item, NamesElement ? Subscript::Element
+                                                 : Subscript::Length);
+    if (Kind == UseDevice && llvm::any_of(D.Data, [&](const DataItem &Other) {
+          return repeats(Other.Ref, Ref, /*WholeArrays=*/true);
+        }))
+      continue;
+    D.Data.push_back({.Clause = Kind,
+                      .Ref = std::move(Ref),
+                      .Zero = Has(Modifier::Zero),
+                      .AlwaysIn = Kind != CopyOut &&
+                                  Has(Modifier::Always | Modifier::AlwaysIn),
+                      .AlwaysOut = Kind != CopyIn &&
+                                   Has(Modifier::Always | Modifier::AlwaysOut),
+                      .ReadOnly = Has(Modifier::Readonly),
+                      .Capture = Has(Modifier::Capture)});
+  }
 }
 
 void ClauseReader::readCarried(const Expr *Argument) {
@@ -238,7 +280,7 @@ bool ClauseReader::readDisguised(const OpenACCClause *Clause) {
       // An array parameter stands for its declared extent here too.
       if (Ref.Bounds.empty())
         Ref = readVariable(Item, Subscript::Length);
-      D.Reductions.push_back({Found->second.Op, std::move(Ref)});
+      addReduction(Found->second.Op, std::move(Ref));
     }
     break;
   case Renamed::Private:
@@ -392,6 +434,14 @@ void recordClauses(Unit &U, const Reading &Read,
     Reader.addWait(Wait->getDevNumExpr(), Wait->getQueueIdExprs());
   for (const OpenACCClause *Clause : Node->clauses())
     Reader.read(Clause);
+  // A copy that starts with the value is private too.
+  if (!D.isLoop())
+    llvm::erase_if(D.Private, [&](const VarRef &Ref) {
+      return llvm::any_of(D.FirstPrivate, [&](const VarRef &Other) {
+        return Other.Root == Ref.Root && Other.namesVariable() &&
+               Ref.namesVariable();
+      });
+    });
 }
 
 void recordClauses(Unit &U, const Reading &Read,

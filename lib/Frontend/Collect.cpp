@@ -36,8 +36,16 @@ public:
 private:
   void noteParsed(SourceLocation Where,
                   ArrayRef<const OpenACCClause *> Clauses);
-  void walk(const Stmt *S, const FunctionDecl *Function,
-            const Directive *Parent);
+  /// A statement that is still to be looked at.
+  struct Visit {
+    const Stmt *S;
+    Directive *Parent;
+    /// The block that it stands in, under no more than directives.
+    const Stmt *Block;
+  };
+  void walk(const FunctionDecl *Function);
+  void adoptNext(const Visit &Between, Visit &Next);
+  void remarkOnWithheld();
   template <typename NodeType>
   Directive &record(const NodeType *Construct, const Stmt *Node,
                     const FunctionDecl *Function, const Directive *Parent);
@@ -116,32 +124,80 @@ Directive &Collector::record(const NodeType *Construct, const Stmt *Node,
   return D;
 }
 
-void Collector::walk(const Stmt *S, const FunctionDecl *Function,
-                     const Directive *Parent) {
-  std::vector<const Stmt *> Pending{S};
+/// Clang takes `update` for the whole of the data construct here:
+///
+///   #pragma acc data copy(a)
+///   #pragma acc update device(b)
+///   for (...)
+void Collector::adoptNext(const Visit &Between, Visit &Next) {
+  if (!Between.Block || Next.Block != Between.Block || isa<DeclStmt>(Next.S))
+    return;
+  auto EndsWith = [&](const Directive *D, const Stmt *Inner) {
+    const Stmt *Last = D->Following.empty() ? D->Body : D->Following.back();
+    return Last == Inner || Last == Between.S;
+  };
+  const Stmt *Inner = Between.S;
+  for (Directive *D = Between.Parent;
+       D && EndsWith(D, Inner) &&
+       (D->Kind == OpenACCDirectiveKind::Data ||
+        D->Kind == OpenACCDirectiveKind::HostData);
+       D = const_cast<Directive *>(D->Parent)) {
+    if (D == Between.Parent) {
+      reportNonStandard(U, Between.S->getBeginLoc(),
+                        "a directive between a construct and its statement");
+      Next.Parent = D;
+    }
+    D->Following.push_back(Next.S);
+    Inner = D->Node;
+  }
+}
+
+void Collector::walk(const FunctionDecl *Function) {
+  std::vector<Visit> Pending{{Function->getBody(), nullptr, nullptr}};
   while (!Pending.empty()) {
-    S = Pending.back();
+    const Visit Here = Pending.back();
     Pending.pop_back();
+    const Stmt *S = Here.S;
     if (!S || isa<LambdaExpr>(S))
       continue;
     if (const auto *Construct = dyn_cast<OpenACCConstructStmt>(S)) {
-      Directive &D = record(Construct, S, Function, Parent);
+      Directive &D = record(Construct, S, Function, Here.Parent);
       if (!isa<OpenACCWaitConstruct>(S))
         for (const Stmt *Body : S->children())
-          walk(D.Body = Body, Function, &D);
+          Pending.push_back({D.Body = Body, &D, Here.Block});
+      if (!D.Body && !Pending.empty())
+        adoptNext(Here, Pending.back());
       continue;
     }
     if (const auto *Group = dyn_cast<DeclStmt>(S))
       for (const Decl *Member : Group->decls())
         if (const auto *Declare = dyn_cast<OpenACCDeclareDecl>(Member))
-          record(Declare, S, Function, Parent);
+          record(Declare, S, Function, Here.Parent);
     if (const auto *Outlined = dyn_cast<CapturedStmt>(S)) {
-      Pending.push_back(Outlined->getCapturedStmt());
+      Pending.push_back({Outlined->getCapturedStmt(), Here.Parent, nullptr});
       continue;
     }
     SmallVector<const Stmt *> Children(S->children());
-    llvm::append_range(Pending, llvm::reverse(Children));
+    for (const Stmt *Child : llvm::reverse(Children))
+      Pending.push_back({Child, Here.Parent, dyn_cast<CompoundStmt>(S)});
   }
+}
+
+void Collector::remarkOnWithheld() {
+  const SourceManager &SM = U.Context.getSourceManager();
+  for (const auto &[Where, Source] : Read)
+    for (const Decl *Holder : Source.Withheld &&U.Options.Gpu
+                                  ? Holders.getArrayRef()
+                                  : ArrayRef<const Decl *>())
+      if (const auto *Function = dyn_cast<FunctionDecl>(Holder);
+          Function && SM.isPointWithin(Where, Function->getBeginLoc(),
+                                       Function->getEndLoc())) {
+        StringRef Text = Source.Known.Text;
+        U.Remarks.push_back({Where, Function,
+                             Text.substr(Text.find("cache")).str() +
+                                 " is left to the GPU's own cache"});
+        break;
+      }
 }
 
 void Collector::run() {
@@ -149,7 +205,7 @@ void Collector::run() {
     return;
 
   for (const auto &[Where, Source] : Read) {
-    if (Source.Known.Kind == OpenACCDirectiveKind::Routine)
+    if (Source.Known.Kind == OpenACCDirectiveKind::Routine || Source.Withheld)
       continue;
     if (!Parsed.contains(Where) ||
         Source.Known.Kind == OpenACCDirectiveKind::Invalid) {
@@ -164,9 +220,10 @@ void Collector::run() {
     return;
 
   recordRoutines(U, Read, Declarations);
+  remarkOnWithheld();
   for (const Decl *Holder : Holders) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Holder)) {
-      walk(Function->getBody(), Function, nullptr);
+      walk(Function);
       continue;
     }
     const Directive &D =

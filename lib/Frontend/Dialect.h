@@ -46,6 +46,9 @@ struct Reading {
   std::vector<clang::SourceLocation> ClausesGiven;
   /// The name in `routine(name)`, qualified as written.
   std::string RoutineName;
+  /// A `cache` directive that Clang is not given, as it would take it for the
+  /// statement that it only precedes.
+  bool Withheld = false;
 };
 
 /// By the location of the directive, in the order read.

@@ -26,6 +26,12 @@ bool Directive::isLoop() const {
          isOpenACCCombinedDirectiveKind(Kind);
 }
 
+bool Directive::isConstruct() const {
+  using enum OpenACCDirectiveKind;
+  return isCompute() ||
+         llvm::is_contained({Loop, Data, HostData, Atomic}, Kind);
+}
+
 /// The function that \p F is an instance of, one level of templates up.
 static const FunctionDecl *instantiatedFrom(const FunctionDecl *F) {
   if (const FunctionTemplateDecl *Primary = F->getPrimaryTemplate())

@@ -69,6 +69,7 @@ public:
 
 private:
   void declareCarrier();
+  bool awaitsOneStatement() const;
 
   CompilerInstance &Compiler;
   TranslateOptions Options;
@@ -108,6 +109,19 @@ void UnitReader::declareCarrier() {
   llvm::SaveAndRestore<DeclContext *> AtFileScope(
       Actions.CurContext, Context.getTranslationUnitDecl());
   Actions.PushOnScopeChains(Carrier, Actions.TUScope);
+}
+
+/// Whether the last directive stands where one statement alone is governed: by
+/// a construct, a loop or a branch.
+bool UnitReader::awaitsOneStatement() const {
+  for (unsigned Index = Log.size() - 1; Index-- > 0;) {
+    if (!Log.pragma(Index))
+      return Log[Index].isOneOf(tok::r_paren, tok::kw_else, tok::kw_do);
+    const auto *Earlier = Read.find(Log[Index].getLocation());
+    if (Earlier != Read.end() && Earlier->second.Known.isConstruct())
+      return true;
+  }
+  return false;
 }
 
 /// Reads the first token of a loop, past the hints that Clang would not accept
@@ -153,6 +167,10 @@ void UnitReader::HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
     resolveDeviceType(U, *Written);
     if (Written->Kind == OpenACCDirectiveKind::Routine)
       return readRoutine(U, *Written, Result);
+    if (Written->Kind == OpenACCDirectiveKind::Cache && awaitsOneStatement()) {
+      Result.Withheld = true;
+      return reportNonStandard(U, Result.MadeUp, "'cache' outside a block");
+    }
     rewriteDialect(U, *Written, Result);
     if (!Result.Arguments.empty())
       declareCarrier();

@@ -120,6 +120,9 @@ struct Directive {
   /// The block, loop or statement that the directive governs, if any. Loop
   /// hints such as `#pragma unroll` are looked through.
   const clang::Stmt *Body = nullptr;
+  /// If Body is a directive such as `update`, which stands between a data
+  /// construct and its statement: the statements after it that belong here too.
+  std::vector<const clang::Stmt *> Following;
   /// The function or lambda that holds it; null at file scope.
   const clang::FunctionDecl *Function = nullptr;
   /// The nearest construct around it in the same function.
@@ -169,6 +172,8 @@ struct Directive {
   bool isSerial() const;
   /// `loop`, combined or not.
   bool isLoop() const;
+  /// Whether it governs the statement that follows.
+  bool isConstruct() const;
 };
 
 /// The directives of a translation unit.

@@ -134,7 +134,8 @@ std::string HostWriter::guarded(const Directive &D,
 void HostWriter::wrap(const Directive &D, const std::string &Opening,
                       StringRef Closing) {
   Changes.before(D.Node, indented("{\n" + Opening));
-  Changes.after(D.Node, concat("\n", Closing));
+  Changes.after(D.Following.empty() ? D.Node : D.Following.back(),
+                concat("\n", Closing));
 }
 
 /// A local copy hides no qualified name, so those uses lose their qualifier.
@@ -232,7 +233,7 @@ void HostWriter::hostData(const Directive &D) {
                         "_array = (__typeof__(&", Host, "))", Device, ";\n");
     if (Hidden)
       Hiding += concat("__typeof__(", Device, ") ", Host, " = ", Device, ";\n");
-    walk(D.Body, [&](const Stmt *S) {
+    auto Rename = [&](const Stmt *S) {
       const auto *Decay = dyn_cast<ImplicitCastExpr>(S);
       if (Hidden && Decay &&
           isa<DeclRefExpr>(Decay->getSubExpr()->IgnoreParens()))
@@ -245,7 +246,10 @@ void HostWriter::hostData(const Directive &D) {
       else if (Named->getType()->isArrayType())
         Changes.replace(S, concat("(*", Device, "_array)"));
       return false;
-    });
+    };
+    walk(D.Body, Rename);
+    for (const Stmt *S : D.Following)
+      walk(S, Rename);
   }
   wrap(D, Opening + Hiding, "}");
 }
