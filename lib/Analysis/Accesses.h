@@ -108,6 +108,8 @@ struct AccessList {
   /// For a trace of code: positions in All, by where their address starts.
   std::map<Root, std::vector<size_t>> ByRoot;
   bool LosesPointer = false;
+  /// The values of the integers in variables and memory that do not change.
+  std::map<Place, Symbol> Fixtures;
   /// The first statement with effects that cannot be listed, and why.
   const clang::Stmt *Obstacle = nullptr;
   std::string ObstacleText;

@@ -472,7 +472,8 @@ Dependence Tester::run() {
   };
   if (!countersStayInRange() || !operandsAreSafe())
     return Refusal();
-  if (Conditions.empty() && Result.MustBePositive.empty())
+  Result.ControlInDoubt = !Conditions.empty() || !Result.MustBePositive.empty();
+  if (!Result.ControlInDoubt)
     Result.Reason = Result.Advice = "";
 
   const std::vector<Group> Groups = groupAccesses();

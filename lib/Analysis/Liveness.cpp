@@ -52,7 +52,7 @@ bool anyExposed(const Unit &U, ArrayRef<const Stmt *> Code, const VarDecl *V) {
 }
 
 /// A label lets control in behind an assignment.
-bool hasLabel(const Stmt *S) {
+bool startsWithLabel(const Stmt *S) {
   while (const auto *Case = dyn_cast<SwitchCase>(S))
     S = Case->getSubStmt();
   return isa<LabelStmt>(S);
@@ -62,7 +62,7 @@ Flow flowOfBlock(const Unit &U, const CompoundStmt *Block, const VarDecl *V) {
   ArrayRef<const Stmt *> Code(Block->body_begin(), Block->size());
   Flow Result = flowOfSequence(U, Code, V);
   for (size_t Entry = 1; Entry < Code.size(); ++Entry)
-    if (isa<SwitchCase>(Code[Entry]) || hasLabel(Code[Entry])) {
+    if (isa<SwitchCase>(Code[Entry]) || startsWithLabel(Code[Entry])) {
       Flow FromLabel = flowOfSequence(U, Code.drop_front(Entry), V);
       Result.Exposed |= FromLabel.Exposed;
       Result.Assigned &= FromLabel.Assigned;

@@ -89,6 +89,12 @@ const Stmt *jumpOutOf(const Stmt *S, bool CountContinue) {
   return findJump(S, S, true, CountContinue);
 }
 
+bool hasLabel(const Stmt *S) {
+  bool Found = false;
+  walk(S, [&](const Stmt *Part) { return !(Found |= isa<LabelStmt>(Part)); });
+  return Found;
+}
+
 QualType objectType(const VarDecl *V) {
   QualType Type = V->getMostRecentDecl()->getType().getNonReferenceType();
   // The parameter `double x[n][3]` is a plain pointer, though its spelling

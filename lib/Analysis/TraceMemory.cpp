@@ -76,6 +76,11 @@ Place Tracer::firstElement(const Expr *Base) {
   return Base->getType()->isArrayType() ? decay(Base) : target(Base);
 }
 
+Polynomial Tracer::valueOf(const Expr *E) {
+  llvm::SaveAndRestore Silence(Quiet, true);
+  return integer(E);
+}
+
 Place Tracer::self(const Expr *Source) {
   if (InInitializer)
     return temporary();
@@ -257,13 +262,12 @@ TracedValue Tracer::loadFixed(const Place &From, QualType Type,
   }
   if (!Type->isIntegralOrEnumerationType())
     return {};
-  auto [Entry, IsNew] = Contents.try_emplace(From);
-  if (IsNew)
-    Entry->second = Math.unknown(Type, Fixed);
-  const auto *Number = std::get_if<Polynomial>(&Entry->second);
-  if (Number && Frames.size() == 1 && !Result.Symbols[Number->top()].Source)
-    Result.Symbols[Number->top()].Source = Source;
-  return Entry->second;
+  Symbol &Value = Result.Fixtures[From];
+  if (!Value)
+    Value = Math.unknown(Type, Fixed).top();
+  if (Frames.size() == 1 && !Result.Symbols[Value].Source)
+    Result.Symbols[Value].Source = Source;
+  return Polynomial::of(Value);
 }
 
 TracedValue Tracer::load(const Place &From, QualType Type, const Expr *Source) {

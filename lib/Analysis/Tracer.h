@@ -27,6 +27,8 @@ public:
   void run(const clang::Stmt *S);
   /// The target of a pointer or the first element of an array; no access.
   Place firstElement(const clang::Expr *Base);
+  /// Of an integer, before any code has run; no access.
+  Polynomial valueOf(const clang::Expr *E);
 
 private:
   using Variables = std::map<const clang::VarDecl *, TracedValue>;
@@ -150,7 +152,7 @@ private:
   const Surroundings *Speculating = nullptr;
   /// The outermost call that is running.
   const clang::Expr *Site = nullptr;
-  /// What constant temporaries and unchanging memory hold.
+  /// What constant temporaries hold.
   std::map<Place, TracedValue> Contents;
   std::set<Root> Locals;
   std::vector<Place> PrivatePlaces;

@@ -258,7 +258,13 @@ Dependence LoopFinder::prove(const Loop &L) const {
     for (const VarRef &Ref : privateClauses(*Head))
       AddOwn(Ref);
     for (const ReductionItem &Item : reductionClauses(*Head))
-      AddOwn(Item.Ref);
+      if (Item.Ref.Bounds.empty() ||
+          findStrayUses(U, Head->For, Item.Ref).empty())
+        AddOwn(Item.Ref);
+      else
+        return {.Reason = "it uses elements of an array outside the section "
+                          "that it reduces",
+                .Advice = "mark the loop 'independent'"};
   }
   for (const auto &[V, Role] : L.Scalars)
     if (Role == ScalarRole::Reduced && !Setting.Private.contains(V))

@@ -46,6 +46,28 @@ bool hasPlainHeader(const Unit &U, const Loop &L) {
          !llvm::is_contained(L.LastIndices, &L);
 }
 
+bool hasDoubts(const Loop &L) {
+  return !L.Proof.MustBeDisjoint.empty() || !L.Proof.MustBePositive.empty();
+}
+
+/// OpenMP cannot take a structured binding into a construct.
+llvm::SetVector<const BindingDecl *> bindingsFromOutside(const Unit &U,
+                                                         const Loop &L) {
+  llvm::SetVector<const BindingDecl *> Found;
+  const Effects &Inside = effectsOf(U, L.For);
+  if (llvm::any_of(Inside.Variables.keys(), llvm::IsaPred<DecompositionDecl>))
+    walk(L.For, [&](const Stmt *S) {
+      const auto *Name = dyn_cast<DeclRefExpr>(S);
+      const auto *Binding =
+          Name ? dyn_cast<BindingDecl>(Name->getDecl()) : nullptr;
+      if (Binding &&
+          !Inside.declares(cast<VarDecl>(Binding->getDecomposedDecl())))
+        Found.insert(Binding);
+      return true;
+    });
+  return Found;
+}
+
 Private privateOf(const VarRef &Ref) {
   const VarDecl *V = variableOf(Ref.Base);
   bool Section = V && objectType(V)->isPointerType() && !Ref.Bounds.empty();
@@ -102,7 +124,10 @@ void addReduction(const Unit &U, CoreLoop &Core, const Reduction &Reduced) {
   bool Nameable =
       !Reduced.Part ||
       (Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()));
-  if (!Nameable || !Element->isArithmeticType() || Element->isEnumeralType())
+  if (!Reduced.Strays.empty())
+    Core.Obstacle = "it uses elements outside the section that it reduces";
+  else if (!Nameable || !Element->isArithmeticType() ||
+           Element->isEnumeralType())
     Core.Obstacle = "it reduces a struct, a class or a part of one";
   Core.Reductions.push_back(Reduced);
 }
@@ -211,9 +236,14 @@ void CorePlanner::addGangData(CoreLoop &Core, const Effects &Body) const {
     const VarDecl *V = Copy.Var;
     if (isDecided(Core, V))
       continue;
+    if (isa<DecompositionDecl>(V) && Body.of(V).mayChange()) {
+      Core.Obstacle = "it changes a structured binding of the gang";
+      continue;
+    }
     VariableUse Here = Body.of(V), There = Outside.of(V);
     bool Changed = Copy.Section ? changesData(Here) : Here.mayChange();
-    bool Aliased = There.Escapes || (Copy.Section && There.Copied);
+    bool Aliased = There.Escapes || (Changed && There.AddressKept) ||
+                   (Copy.Section && There.isPassedOn());
     Copy.First = true;
     if ((Aliased && Body.WritesMemory) ||
         (Changed && (L.Parent || There.Read || There.Dereferenced)))
@@ -230,8 +260,10 @@ void CorePlanner::addInputs(CoreLoop &Core, const Effects &Body) const {
     if (isScalar(V) && !Use.mayChange() && !Body.declares(V) &&
         V->hasLocalStorage() && V->getDeclContext() == K.Function &&
         !V->getType()->isReferenceType() &&
-        !V->getType().isVolatileQualified() && !V->isParameterPack() &&
-        !V->isUsableInConstantExpressions(U.Context) && !isDecided(Core, V))
+        !V->getType().isVolatileQualified() && !isa<DecompositionDecl>(V) &&
+        !(useInFunction(U, V).Escapes && mayBeAliased(U, V)) &&
+        !V->isParameterPack() && !V->isUsableInConstantExpressions(U.Context) &&
+        !isDecided(Core, V))
       Core.First.push_back(V);
 }
 
@@ -253,16 +285,28 @@ void CorePlanner::takeThreads(CoreLoop &Core) const {
       Core.OwnAtomics.push_back(S);
     return true;
   });
-  if (!L.Proof.MustBeDisjoint.empty())
+  if (hasDoubts(L))
     Core.Tested = &Step;
+  Core.Copied = L.Proof.ControlInDoubt;
+  if ((hasDoubts(L) && !L.isPartitioned()) || (Core.Copied && hasLabel(L.For)))
+    Core.Obstacle = "its accesses may overlap";
+  for (const Effects::VariableMap *Used : {&Body.Variables, &Body.Unnamed})
+    for (const VarDecl *V : Used->keys())
+      if (V->getTLSKind() != VarDecl::TLS_None && !Body.declares(V))
+        block(Core, V->getName(), "belongs to one thread");
+  for (const BindingDecl *Binding : bindingsFromOutside(U, L))
+    if (Binding->getBinding()->refersToBitField())
+      block(Core, Binding->getName(), "is bound to a bit-field");
+    else
+      Core.Bindings.push_back(Binding);
 }
 
 /// Lanes share a thread's memory, so all that an iteration has of its own must
 /// be scalars that can stay in registers.
 bool CorePlanner::fitsSimd(const Loop &L) const {
   if (!L.Independent || !isOverLanes(L) || !L.Children.empty() ||
-      L.Form->Range || !L.Proof.MustBeDisjoint.empty() || R.Construct->If ||
-      !K.Atomics.empty() || !hasPlainHeader(U, L))
+      L.Form->Range || hasDoubts(L) || R.Construct->If || !K.Atomics.empty() ||
+      !hasPlainHeader(U, L))
     return false;
   const Effects &Body = effectsOf(U, L.Body);
   std::vector<Private> Own = gangData(L);
@@ -271,15 +315,16 @@ bool CorePlanner::fitsSimd(const Loop &L) const {
   auto IsScalarReduction = [](const Reduction &Reduced) {
     return !Reduced.Part && !Reduced.Section && Reduced.Type->isRealType();
   };
-  bool NestsLoop = false;
-  walk(L.Body, [&](const Stmt *S) {
-    NestsLoop |= isa<WhileStmt, DoStmt, GotoStmt, CompoundLiteralExpr>(S);
-    return true;
-  });
-  return !Body.Calls && !NestsLoop && llvm::all_of(Body.Declared, isScalar) &&
-         llvm::none_of(
-             Body.Variables,
-             [](const auto &Entry) { return Entry.second.Escapes; }) &&
+  auto StaysInRegister = [&](const auto &Entry) {
+    const auto &[V, Use] = Entry;
+    return !Use.Escapes && !(Use.AddressKept && Use.Written) &&
+           !(Use.Written && V->getType()->isReferenceType() &&
+             !Body.declares(V));
+  };
+  return !Body.Calls && !Body.Repeats && Body.KeptTemporaries.empty() &&
+         bindingsFromOutside(U, L).empty() &&
+         llvm::all_of(Body.Declared, isScalar) &&
+         llvm::all_of(Body.Variables, StaysInRegister) &&
          llvm::all_of(L.Scalars,
                       [](const auto &Entry) {
                         return Entry.second == ScalarRole::Private ||

@@ -16,21 +16,46 @@ namespace {
 constexpr int64_t MostLocalBytes = 1024;
 
 void addPieces(const Unit &U, QualType T, const std::string &Path,
+               std::vector<ReductionPiece> &Pieces);
+
+/// The members of \p Record, which is \p Whole or one of its bases.
+void addMembers(const Unit &U, const RecordDecl *Whole,
+                const RecordDecl *Record, const std::string &Path,
+                std::vector<ReductionPiece> &Members) {
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      addMembers(U, Whole, Base.getType()->getAsRecordDecl(), Path, Members);
+  for (const FieldDecl *Field : Record->fields()) {
+    if (Field->isBitField() || Record->isUnion()) {
+      Members.push_back({});
+      continue;
+    }
+    if (Field->isAnonymousStructOrUnion()) {
+      addMembers(U, Whole, Field->getType()->getAsRecordDecl(), Path, Members);
+      continue;
+    }
+    // Another member may hide a base's, or share its name.
+    const bool Inherited =
+        Record != Whole && !Record->isAnonymousStructOrUnion();
+    addPieces(U, Field->getType(),
+              Path + "." + (Inherited ? Record->getNameAsString() + "::" : "") +
+                  Field->getNameAsString(),
+              Members);
+  }
+}
+
+void addPieces(const Unit &U, QualType T, const std::string &Path,
                std::vector<ReductionPiece> &Pieces) {
   QualType Element = U.Context.getBaseElementType(T).getUnqualifiedType();
-  int64_t Count = bytesOf(U, T).value_or(0) / bytesOf(U, Element).value_or(1);
+  int64_t Count = bytesOf(U, T).value_or(0) /
+                  std::max<int64_t>(bytesOf(U, Element).value_or(1), 1);
   const RecordDecl *Record = Element->getAsRecordDecl();
   const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record);
   // A class with its own operators, such as std::complex, is one value.
   if (!Record || (Class && !Class->isAggregate()))
     return Pieces.push_back({Path, Element, Count, T});
   std::vector<ReductionPiece> Members;
-  for (const FieldDecl *Field : Record->fields())
-    if (Field->isBitField() || Record->isUnion())
-      Members.push_back({});
-    else
-      addPieces(U, Field->getType(), Path + "." + Field->getNameAsString(),
-                Members);
+  addMembers(U, Record, Record, Path, Members);
   bool Uniform =
       !Members.empty() && llvm::all_of(Members, [&](const auto &Piece) {
         return !Piece.Scalar.isNull() &&
@@ -43,6 +68,15 @@ void addPieces(const Unit &U, QualType T, const std::string &Path,
     Pieces.push_back({});
   else
     llvm::append_range(Pieces, Members);
+}
+
+/// The code for which a clause of the kernel reduces \p Ref.
+const Stmt *scopeOf(const Planner &P, const VarRef &Ref) {
+  for (const Loop &L : P.K.Loops)
+    for (const ReductionItem &Item : reductionClauses(L))
+      if (&Item.Ref == &Ref)
+        return L.For;
+  return P.Region->Body;
 }
 
 std::optional<Reduction> describe(const Planner &P, ReductionOp Op,
@@ -64,7 +98,9 @@ std::optional<Reduction> describe(const Planner &P, ReductionOp Op,
              Ref->Bounds[1].Indexed->isPointerType()) {
     return Refuse("a reduction cannot follow pointers to its rows");
   } else {
-    R.Part = Ref->namesVariable() ? nullptr : Ref->Base;
+    // The name must go on meaning the original, if that is needed too.
+    R.Strays = findStrayUses(P.U, scopeOf(P, *Ref), *Ref);
+    R.Part = Ref->namesVariable() && R.Strays.empty() ? nullptr : Ref->Base;
     R.Section = &Ref->Bounds.front();
     const ArrayType *Array = P.U.Context.getAsArrayType(R.Section->Indexed);
     R.Type =

@@ -24,6 +24,8 @@ struct Dependence {
   std::vector<AliasPair> MustBeDisjoint;
   /// Such as `pitch - width + 1`, for rows that must not run into each other.
   std::vector<Symbolic> MustBePositive;
+  /// Some of those decide which iterations and operands run at all.
+  bool ControlInDoubt = false;
   /// For `-Minfo`, if the loop is not independent or only on that proviso: the
   /// two accesses with their lines, and the change that would help.
   std::string Reason;

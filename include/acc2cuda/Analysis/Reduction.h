@@ -13,6 +13,17 @@ namespace acc2cuda {
 std::optional<ReductionOp> findReduction(const Unit &U, const clang::Stmt *Code,
                                          const clang::VarDecl *V);
 
+/// A place in the code that names a reduced array, but may mean an element that
+/// is not reduced.
+struct StrayUse {
+  const clang::Expr *Name;
+  /// Only the subscript's value tells. If not, it means the original.
+  bool Undecided;
+};
+/// For a reduction on the section \p Ref, which holds throughout \p Code.
+std::vector<StrayUse> findStrayUses(const Unit &U, const clang::Stmt *Code,
+                                    const VarRef &Ref);
+
 /// As in a clause: `+`, `max`.
 llvm::StringRef spelling(ReductionOp Op);
 

@@ -41,6 +41,9 @@ std::optional<int64_t> constantOf(const Unit &U, const clang::Expr *E);
 /// The first `break`, `continue`, `return` or `goto` that leaves \p S.
 const clang::Stmt *jumpOutOf(const clang::Stmt *S, bool CountContinue = true);
 
+/// Whether there is a label in \p S, which a copy of its text would repeat.
+bool hasLabel(const clang::Stmt *S);
+
 /// The type of the object that \p V names.
 clang::QualType objectType(const clang::VarDecl *V);
 

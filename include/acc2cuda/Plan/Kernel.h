@@ -9,6 +9,7 @@
 
 #include "acc2cuda/Analysis/Atomic.h"
 #include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/Reduction.h"
 #include "acc2cuda/Analysis/Uses.h"
 #include "acc2cuda/Plan/Tree.h"
 
@@ -68,6 +69,8 @@ struct Reduction {
   const Bound *Section = nullptr;
   /// A member or an element, which the partial result stands in for.
   const clang::Expr *Part = nullptr;
+  /// With a Section, and then Part is set: where Part may mean other elements.
+  std::vector<StrayUse> Strays;
   std::vector<ReductionPiece> Pieces;
   bool InScratch = false;
   /// InPlace only: the statement before the loop sets the variable to zero.

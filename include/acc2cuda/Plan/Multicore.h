@@ -20,13 +20,17 @@ struct CoreLoop {
   std::string Obstacle;
   /// OpenMP can count the loop as it is written.
   bool PlainHeader = true;
-  /// One thread runs it unless the Tests of this step find no overlap.
+  /// One thread runs it unless the tests of this step pass.
   const HostStep *Tested = nullptr;
+  /// That thread runs a copy of the loop, as OpenMP would count it differently.
+  bool Copied = false;
 
   /// Each thread's own variables. Those in Last are in First too.
   std::vector<const clang::VarDecl *> Uninitialized, First, Last;
   std::vector<Private> Sections;
   std::vector<Reduction> Reductions;
+  /// From outside the loop. Each gets a reference of its name to stand for it.
+  std::vector<const clang::BindingDecl *> Bindings;
   /// The `atomic` constructs on such variables, which need no protection.
   std::vector<const clang::Stmt *> OwnAtomics;
 };

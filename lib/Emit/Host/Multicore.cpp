@@ -24,6 +24,13 @@ struct LoopText {
   bool operator==(const LoopText &) const = default;
 };
 
+/// Runs \p Code as it is written unless \p Test holds.
+LoopText unlessInOrder(const Unit &U, const std::string &Test,
+                       const Stmt *Code) {
+  return {concat("if (!(", Test, ")) {\n", hostText(U, Code), ";\n} else {\n"),
+          "", "\n}"};
+}
+
 std::string pragma(const std::string &Text) {
   return concat("\n#pragma omp ", Text, "\n");
 }
@@ -70,20 +77,30 @@ std::string CoreWriter::clause(StringRef Kind,
 
 std::string CoreWriter::reduction(const Reduction &R) const {
   std::string Target = R.Part ? hostText(U, R.Part) : name(R.Var);
-  if (R.Section)
+  if (R.Section) {
     Target += concat("[", hostStart(U, *R.Section), " : ",
                      hostLength(U, *R.Section, Target), "]");
-  bool Ordered = (R.Op == ReductionOp::Max || R.Op == ReductionOp::Min) &&
-                 U.Context.getBaseElementType(R.Type)->isRealFloatingType();
-  return concat(" reduction(", Ordered ? "acc2cuda_" : "", spelling(R.Op),
-                Ordered ? "imum" : "", " : ", Target, ")");
+    for (const ConstantArrayType *Row =
+             U.Context.getAsConstantArrayType(R.Type);
+         Row; Row = U.Context.getAsConstantArrayType(Row->getElementType()))
+      Target += concat("[0 : ", Row->getSExtSize(), "]");
+  }
+  const QualType Element = U.Context.getBaseElementType(R.Type);
+  std::string Operator = spelling(R.Op).str();
+  if ((R.Op == ReductionOp::Max || R.Op == ReductionOp::Min) &&
+      Element->isRealFloatingType())
+    Operator = concat("acc2cuda_", Operator, "imum");
+  // Clang would add the bytes, and take two for false.
+  else if (R.Op == ReductionOp::Add && Element->isBooleanType())
+    Operator = "||";
+  return concat(" reduction(", Operator, " : ", Target, ")");
 }
 
 std::string CoreWriter::team() const {
   SmallVector<std::string, 2> Conditions;
   if (Construct.If)
     Conditions.emplace_back(IfValue);
-  if (Core.Tested)
+  if (Core.Tested && !Core.Copied)
     Conditions.push_back(launchTest(U, *Core.Tested));
   std::string Test = llvm::join(Conditions, " && ");
   llvm::replace(Test, '\n', ' ');
@@ -142,9 +159,25 @@ LoopText CoreWriter::write() const {
   if (!Core.Threads)
     return {Core.Simd ? pragma("simd" + Clauses) : ""};
   LoopText Text = Core.PlainHeader ? LoopText() : countedHeader();
+  if (!Core.Bindings.empty()) {
+    std::string Outer = "{\n", Inner = "{\n";
+    for (const BindingDecl *Binding : Core.Bindings) {
+      const StringRef Name = Binding->getName();
+      Outer += concat("auto &acc2cuda_bound_", Name, " = ", Name, ";\n");
+      Inner += concat("auto &", Name, " = acc2cuda_bound_", Name, ";\n");
+    }
+    Text.Before.insert(0, Outer + Inner);
+    Text.After += "}}";
+  }
   Text.Before += team() + pragma(concat(Core.Simd ? "for simd" : "for",
                                         " schedule(static) nowait", Clauses));
   Text.After.insert(0, Core.PlainHeader ? "\n}" : "\n}}\n");
+  if (Core.Copied) {
+    const LoopText Choice =
+        unlessInOrder(U, launchTest(U, *Core.Tested), L.For);
+    Text.Before.insert(0, Choice.Before);
+    Text.After += Choice.After;
+  }
   return Text;
 }
 
@@ -153,6 +186,10 @@ std::vector<LoopText> writeAll(const Unit &U, const Region &R,
   std::vector<LoopText> Texts;
   for (const CoreLoop &Core : Loops)
     Texts.push_back(CoreWriter(U, *R.Construct, Core).write());
+  // The loops may count on each scalar having one name.
+  if (!R.ScalarTests.empty() && !Loops.empty())
+    Texts.push_back(unlessInOrder(U, scalarTest(U, R, /*OnCores=*/true),
+                                  R.Construct->Body));
   return Texts;
 }
 
@@ -174,6 +211,15 @@ void spreadOverCores(const Unit &U, ArrayRef<const Region *> Instances,
                        "this region runs on one core, because its "
                        "instantiations would each need other OpenMP code");
   }
+  if (Texts.size() > Loops.size()) {
+    const Stmt *Body = First.Construct->Body;
+    if (hasLabel(Body))
+      return U.warning(First.Construct->Location,
+                       "this region runs on one core, because it has a label "
+                       "and may reach a scalar under two names");
+    Changes.before(Body, Texts.back().Before);
+    Changes.after(Body, Texts.back().After);
+  }
   for (auto [Core, Text] : llvm::zip(Loops, Texts)) {
     OwnAtomics.insert_range(Core.OwnAtomics);
     const Loop &L = *Core.Planned;
@@ -190,22 +236,23 @@ void makeAtomic(const Unit &U, ArrayRef<const Directive *> Instances,
                 Edits &Changes) {
   const Directive &D = *Instances.front();
   std::optional<AtomicForm> Form;
-  // Wider values would need libatomic.
-  bool Wide = false;
+  // Wider values would need libatomic, and Clang updates a `bool` as a byte.
+  bool Locks = false;
   for (const Directive *Each : Instances) {
     Form = analyzeAtomic(U, *Each);
     if (!Form)
       return;
-    Wide |= U.Context.getTypeSize(Form->Target->getType()) > 64 ||
-            Form->Target->getType()->isAnyComplexType();
+    Locks |= U.Context.getTypeSize(Form->Target->getType()) > 64 ||
+             Form->Target->getType()->isAnyComplexType() ||
+             Form->Target->getType()->isBooleanType();
   }
   using Kind = AtomicForm::Kind;
   StringRef Clause = Form->What == Kind::Read    ? "read"
                      : Form->Capture             ? "capture"
                      : Form->What == Kind::Write ? "write"
                                                  : "update";
-  Changes.before(D.Body, pragma(Wide ? "critical(acc2cuda_atomic)"
-                                     : concat("atomic ", Clause)));
+  Changes.before(D.Body, pragma(Locks ? "critical(acc2cuda_atomic)"
+                                      : concat("atomic ", Clause)));
 }
 
 } // namespace acc2cuda

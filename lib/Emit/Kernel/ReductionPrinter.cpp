@@ -128,11 +128,22 @@ std::string ReductionPrinter::aliasPartial(const Reduction &R,
                                   : Partial;
   for (const Stmt *Root : R.Part ? Code : ArrayRef<const Stmt *>())
     walk(Root, [&](const Stmt *S) {
-      bool Names = isa<MemberExpr, ArraySubscriptExpr>(S) &&
-                   sameExpression(U, cast<Expr>(S), R.Part);
-      if (Names)
+      if (!isa<MemberExpr, ArraySubscriptExpr, DeclRefExpr>(S) ||
+          !sameExpression(U, cast<Expr>(S), R.Part))
+        return true;
+      const auto Stray = llvm::find_if(
+          R.Strays, [S](const StrayUse &Each) { return Each.Name == S; });
+      if (Stray == R.Strays.end()) {
         Changes.replace(S, Alias);
-      return !Names;
+      } else if (Stray->Undecided) {
+        const std::string Start = Passed.sectionStart(*R.Section, stemOf(R));
+        Changes.before(S, concat("acc::either(", Alias, ", "));
+        Changes.after(S, concat(", ", Start.empty() ? "0" : Start, ", ",
+                                Passed.sectionLength(*R.Section, stemOf(R),
+                                                     hostTarget(U, R)),
+                                ")"));
+      }
+      return false;
     });
   if (Alias == Partial)
     return "";
@@ -150,6 +161,8 @@ void ReductionPrinter::passResults(const Reduction &R) {
   for (const ReductionPiece &Piece : R.Pieces) {
     std::string Stem = stemOf(R) + Piece.Path;
     llvm::replace(Stem, '.', '_');
+    for (size_t At; (At = Stem.find("::")) != std::string::npos;)
+      Stem.replace(At, 2, "_");
     const std::string &Target = Results[&Piece] =
         uniqueName(Stem + "_result", K.Location);
     std::string Bytes = std::to_string(Piece.Count * *bytesOf(U, Piece.Scalar));

@@ -4,14 +4,15 @@
 #pragma GCC system_header
 
 /* OpenMP's own max and min start from a finite value, and so lose an infinity.
- */
+ * Starting from the original also keeps a NaN there as the loop itself would:
+ * `fmax` replaces it, and a comparison does not. */
 /* clang-format off */
 #pragma omp declare reduction(acc2cuda_maximum : float, double, long double : \
-    omp_out = omp_in > omp_out ? omp_in : omp_out)                            \
-    initializer(omp_priv = -__builtin_inff())
+    omp_out = omp_in > omp_out || omp_out != omp_out ? omp_in : omp_out)     \
+    initializer(omp_priv = omp_orig)
 #pragma omp declare reduction(acc2cuda_minimum : float, double, long double : \
-    omp_out = omp_out > omp_in ? omp_in : omp_out)                            \
-    initializer(omp_priv = __builtin_inff())
+    omp_out = omp_out > omp_in || omp_out != omp_out ? omp_in : omp_out)     \
+    initializer(omp_priv = omp_orig)
 /* clang-format on */
 
 #endif

@@ -8,6 +8,20 @@
 
 namespace acc {
 
+/// An array of which only a section is reduced. A subscript leads to a thread's
+/// partial result inside the section, and to the original outside it.
+template <class T> struct either {
+  T *partial, *original;
+  long long start, length;
+
+  __device__ __forceinline__ either(T *partial, T *original, long long start,
+                                    long long length)
+      : partial(partial), original(original), start(start), length(length) {}
+  __device__ __forceinline__ T &operator[](long long i) const {
+    return i >= start && i - start < length ? partial[i] : original[i];
+  }
+};
+
 /// Where a reduction over the grid goes. The runtime passes it to the kernel.
 template <class T> struct reduction {
   T *result;
