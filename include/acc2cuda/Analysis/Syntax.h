@@ -6,6 +6,8 @@
 #include "acc2cuda/Frontend/Unit.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <map>
+
 namespace acc2cuda {
 
 /// The children of \p S that are not null, the body of a construct included.
@@ -22,10 +24,25 @@ const clang::VarDecl *variableOf(const clang::Expr *E);
 /// Whether the two are written alike, with the same declarations.
 bool sameExpression(const Unit &U, const clang::Expr *A, const clang::Expr *B);
 
+/// Numbers expressions from 0, giving one number to those written alike.
+class ExpressionNumbers {
+public:
+  explicit ExpressionNumbers(const Unit &U) : U(U) {}
+  unsigned of(const clang::Expr *E);
+
+private:
+  const Unit &U;
+  llvm::DenseMap<const clang::Expr *, unsigned> ByNode;
+  std::map<llvm::FoldingSetNodeID, unsigned> ByForm;
+};
+
 std::optional<int64_t> constantOf(const Unit &U, const clang::Expr *E);
 
 /// The first `break`, `continue`, `return` or `goto` that leaves \p S.
 const clang::Stmt *jumpOutOf(const clang::Stmt *S, bool CountContinue = true);
+
+/// Whether there is a label in \p S, which a copy of its text would repeat.
+bool hasLabel(const clang::Stmt *S);
 
 /// The type of the object that \p V names.
 clang::QualType objectType(const clang::VarDecl *V);
