@@ -26,7 +26,7 @@ struct Error {
 // clang-format off
 enum class Type : std::uint8_t {
   Pred, B8, B16, B32, B64, B128, U8, U16, U32, U64, S8, S16, S32, S64,
-  F16, F16x2, BF16, BF16x2, F32, F64
+  F16, F16x2, BF16, BF16x2, F32, F32x2, F64
 };
 // clang-format on
 

@@ -75,7 +75,7 @@ template <class T> struct AddPairs {
 Handler addition(Decoder &D, Type Given, Space In) {
   if (ptx::isReal(Given) && Given != F32 && Given != F64)
     D.oneOf({"noftz"});
-  if (elementOf(Given) != Given)
+  if (Given == F16x2 || Given == BF16x2)
     return Given == F16x2 ? updateLanes<uint32_t, AddPairs<Half>>
                           : updateLanes<uint32_t, AddPairs<BrainFloat>>;
   if (Given == F32 && In != Space::Shared)

@@ -66,7 +66,7 @@ struct Comparison {
     if (elementOf(Of) == Of)
       into(Result, A, B, /*Opposite=*/true);
     else
-      into(Result, upperHalf(D, A), upperHalf(D, B));
+      into(Result, upperHalf(D, Of, A), upperHalf(D, Of, B));
     return Result;
   }
 
@@ -107,7 +107,7 @@ void setValue(Decoder &D) {
   const Slot Upper = C.second();
   for (const Slot Part : {Holds, Upper})
     select(D, Part, True, D.constant(0), Part);
-  joinHalves(D, To, Holds, Upper);
+  joinHalves(D, C.Of, To, Holds, Upper);
 }
 
 void selectByPredicate(Decoder &D) {

@@ -122,7 +122,7 @@ void convertToPair(Decoder &D, Type Result, Type Given) {
   const Slot Upper = D.temporary(), Lower = D.temporary();
   addToReal(D, elementOf(Result), Given, Upper, D.source(1, Given), Direction);
   addToReal(D, elementOf(Result), Given, Lower, D.source(2, Given), Direction);
-  joinHalves(D, D.target(0, Result), Lower, Upper);
+  joinHalves(D, Result, D.target(0, Result), Lower, Upper);
 }
 
 void convert(Decoder &D) {

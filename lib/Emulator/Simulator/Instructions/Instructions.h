@@ -48,10 +48,13 @@ Slot flushed(Decoder &D, Type T, Slot Value);
 Slot saturated(Decoder &D, Type T, Slot Value);
 /// The type of each half of \p T, or itself if it is not a pair.
 inline Type elementOf(Type T) {
-  return T == Type::F16x2 ? Type::F16 : T == Type::BF16x2 ? Type::BF16 : T;
+  return T == Type::F16x2    ? Type::F16
+         : T == Type::BF16x2 ? Type::BF16
+         : T == Type::F32x2  ? Type::F32
+                             : T;
 }
-Slot upperHalf(Decoder &D, Slot Pair);
-void joinHalves(Decoder &D, Slot To, Slot Lower, Slot Upper);
+Slot upperHalf(Decoder &D, Type T, Slot Pair);
+void joinHalves(Decoder &D, Type T, Slot To, Slot Lower, Slot Upper);
 
 template <class Visit> void withReal(Decoder &D, Type T, Visit With) {
   D.withType<Type::F32, Type::F64, Type::F16, Type::BF16>(T, With);

@@ -29,27 +29,23 @@ int32_t clamped(int64_t Value) {
   return int32_t(std::clamp<int64_t>(Value, INT32_MIN, INT32_MAX));
 }
 
-/// `add.cc`, `subc` and their kin, on \p A and \p B.
+/// `add.cc`, `subc` and their kin. As on the hardware, a subtraction adds the
+/// complement and leaves a carry if it did not borrow; nvcc's code relies on
+/// it.
 void addWithCarry(Decoder &D, Type T, Slot A, Slot B, bool Subtracts,
                   bool TakesCarry, bool GivesCarry) {
-  const Slot In = TakesCarry ? D.carry() : D.constant(0);
+  const Slot In = TakesCarry ? D.carry() : D.constant(Subtracts);
+  if (Subtracts)
+    B = D.evaluate([](Word X) { return ~X; }, B);
   D.withType<S32, U32, S64, U64>(T, [&]<class Given>() {
     using U = std::make_unsigned_t<Given>;
-    const Slot Out =
-        Subtracts
-            ? D.evaluate([](U X, U Y, bool C) { return X < Wide<U>(Y) + C; }, A,
-                         B, In)
-            : D.evaluate(
-                  [](U X, U Y, bool C) {
-                    return bool((Wide<U>(X) + Y + C) >> 8 * sizeof(U));
-                  },
-                  A, B, In);
-    if (Subtracts)
-      D.emit([](U X, U Y, bool C) { return U(X - Y - C); }, D.target(0, T), A,
-             B, In);
-    else
-      D.emit([](U X, U Y, bool C) { return U(X + Y + C); }, D.target(0, T), A,
-             B, In);
+    const Slot Out = D.evaluate(
+        [](U X, U Y, bool C) {
+          return bool((Wide<U>(X) + Y + C) >> 8 * sizeof(U));
+        },
+        A, B, In);
+    D.emit([](U X, U Y, bool C) { return U(X + Y + C); }, D.target(0, T), A, B,
+           In);
     if (GivesCarry)
       D.copy(D.carry(), Out);
   });

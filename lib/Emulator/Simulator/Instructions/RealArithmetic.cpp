@@ -24,9 +24,8 @@ void roundStep(Step &S, unsigned Direction) {
 }
 
 static Word signBitOf(Type T) {
-  return T == Type::F16x2 || T == Type::BF16x2
-             ? 0x80008000
-             : Word(1) << (8 * ptx::bytesOf(T) - 1);
+  return Word(1) << (8 * ptx::bytesOf(T) - 1) |
+         Word(1) << (8 * ptx::bytesOf(elementOf(T)) - 1);
 }
 
 Slot flushed(Decoder &D, Type T, Slot Value) {
@@ -51,13 +50,19 @@ Slot saturated(Decoder &D, Type Given, Slot Value) {
   return Value;
 }
 
-Slot upperHalf(Decoder &D, Slot Pair) {
-  return D.evaluate([](uint32_t Both) { return Both >> 16; }, Pair);
+static Slot halfWidth(Decoder &D, Type Pair) {
+  return D.constant(4 * ptx::bytesOf(Pair));
 }
 
-void joinHalves(Decoder &D, Slot To, Slot Lower, Slot Upper) {
-  D.emit([](uint16_t A, uint16_t B) { return uint32_t(B) << 16 | A; }, To,
-         Lower, Upper);
+Slot upperHalf(Decoder &D, Type T, Slot Pair) {
+  return D.evaluate([](Word Both, Word Bits) { return Both >> Bits; }, Pair,
+                    halfWidth(D, T));
+}
+
+void joinHalves(Decoder &D, Type T, Slot To, Slot Lower, Slot Upper) {
+  D.emit([](Word A, Word B,
+            Word Bits) { return B << Bits | (A & ((Word(1) << Bits) - 1)); },
+         To, Lower, Upper, halfWidth(D, T));
 }
 
 namespace {
@@ -103,10 +108,10 @@ void addOperation(Decoder &D, Handler Run, Type T, std::size_t Arity) {
     return addOnElement(D, Run, T, How, Slots);
   std::vector<Slot> Upper{D.temporary()};
   for (const Slot Operand : std::span(Slots).subspan(1))
-    Upper.push_back(upperHalf(D, Operand));
+    Upper.push_back(upperHalf(D, T, Operand));
   addOnElement(D, Run, elementOf(T), How, Upper);
   addOnElement(D, Run, elementOf(T), How, Slots);
-  joinHalves(D, Slots[0], Slots[0], Upper[0]);
+  joinHalves(D, T, Slots[0], Slots[0], Upper[0]);
 }
 
 template <std::size_t Arity, class Operation>
@@ -175,16 +180,28 @@ template <double (*Exact)(double)> void approximate(Decoder &D) {
 }
 
 /// Negative zero is less than positive zero, and a number wins over a NaN.
+template <bool Greater, bool KeepsNaN> struct Extreme {
+  template <class T> T operator()(T A, T B) const {
+    if (std::isunordered(A, B))
+      return KeepsNaN ? A + B : std::isnan(A) ? B : A;
+    return (A == B ? std::signbit(A) : A < B) != Greater ? A : B;
+  }
+  template <class T> T operator()(T A, T B, T C) const {
+    return (*this)((*this)(A, B), C);
+  }
+};
+
 template <bool Greater> void choose(Decoder &D) {
-  const auto Number = [](auto A, auto B) {
-    const bool AIsLess = A == B ? std::signbit(A) : A < B;
-    return std::isnan(B) || (!std::isnan(A) && AIsLess != Greater) ? A : B;
+  const auto Add = [&](auto Operation) {
+    if (D.operandCount() == 4)
+      operate<3>(D, D.type(), Operation);
+    else
+      operate<2>(D, D.type(), Operation);
   };
-  if (!D.has("NaN"))
-    return operate<2>(D, D.type(), Number);
-  operate<2>(D, D.type(), [](auto A, auto B) {
-    return std::isunordered(A, B) ? A + B : decltype(Number)()(A, B);
-  });
+  if (D.has("NaN"))
+    Add(Extreme<Greater, true>());
+  else
+    Add(Extreme<Greater, false>());
 }
 
 void changeSign(Decoder &D) {
