@@ -81,7 +81,8 @@ std::string imageOf(const Wrapper &From) {
     if (const std::string &Ptx =
             Storage.emplace_back(contents(Fatbin, fatbin::Kind::Ptx));
         !Ptx.empty())
-      Parts.push_back({image::PartKind::PtxPiece, Ptx.c_str()});
+      Parts.push_back({image::PartKind::PtxPiece,
+                       std::string_view(Ptx).substr(0, Ptx.find('\0'))});
   // Few programs look at what a launch returns.
   if (Parts.empty())
     giveUp("one of nvcc's objects holds no PTX for the simulator; give nvcc "

@@ -61,7 +61,7 @@ def seconds(compiler: str, text: str) -> float:
     """The least CPU time of three runs."""
     Path("growth.c").write_text(text)
     command = [compiler, "--emit=cuda", "growth.c", "-o", os.devnull]
-    times = []
+    times: list[float] = []
     for _ in range(3):
         child = subprocess.Popen(command)
         _, status, usage = os.wait4(child.pid, 0)
@@ -75,7 +75,7 @@ def seconds(compiler: str, text: str) -> float:
 def measure(compiler: str) -> None:
     print("| Input | Size | CPU seconds | Growth | Missed |\n" + "|---" * 5 + "|")
     for name, (shape, sizes) in SHAPES.items():
-        before = None
+        before = 0.0
         for size in sizes:
             now = seconds(compiler, shape(size))
             growth = now / before if before else 0

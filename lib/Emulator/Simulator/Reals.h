@@ -4,6 +4,7 @@
 #define ACC2CUDA_LIB_EMULATOR_SIMULATOR_REALS_H
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -26,7 +27,7 @@ using Computed = std::conditional_t<std::is_class_v<T>, double, T>;
 /// Arithmetic on floats gives one NaN only.
 template <class T> T asResult(Computed<T> Value) {
   if constexpr (std::is_same_v<T, float>)
-    return Value == Value ? Value : std::bit_cast<float>(0x7fffffff);
+    return std::isnan(Value) ? std::bit_cast<float>(0x7fffffff) : Value;
   else
     return T(Value);
 }
