@@ -1,136 +1,97 @@
 #!/usr/bin/env python3
-"""Compiles random OpenACC programs and compares their results with serial C's.
+"""Compiles random OpenACC programs and compares their results with serial ones.
 
 A case depends only on its kind and number, so `--first N --count 1` repeats it.
 """
 
 import argparse
-import os
 import re
-import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from constructs import make_constructs
+from kernels import make_kernels
 from nests import make_nest
-from program import Case, Dice, assemble
+from program import PRELUDE, Case, Dice, assemble
+from shrink import shrink
+from targets import SERIAL, TARGETS, Outcome, Runner
+from teams import make_teams
 
 
 @dataclass(frozen=True)
-class Target:
-    flags: Sequence[str] = ()
-    environment: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def offloads(self) -> bool:
-        return "ACC_DEVICE_TYPE" in self.environment
+class Kind:
+    make: Callable[[int, Dice], Case]
+    prelude: str
+    suffix: str = ".c"
 
 
-KINDS = {"nests": make_nest, "constructs": make_constructs}
-ON_DEVICE = {"ACC_DEVICE_TYPE": "nvidia", "NV_ACC_NOTIFY": "1"}
-SIMULATED = {**ON_DEVICE, "ACC2CUDA_SIMULATE": "1"}
-TARGETS = {
-    "emulate": Target(["-gpu=emulate"], ON_DEVICE),
-    "racecheck": Target(["-gpu=emulate,racecheck"], ON_DEVICE),
-    "simulate": Target(["-gpu=cc80"], SIMULATED),
-    "simulate-nvcc": Target(["-gpu=cc80,nollvm"], SIMULATED),
-    "host": Target(["-acc=host"]),
-    "multicore": Target(["-acc=multicore"]),
+GRAMMAR = Path(__file__).parent / "grammar"
+IN_C = (GRAMMAR / "prelude.h").read_text()
+IN_CXX = IN_C + "\n" + (GRAMMAR / "classes.h").read_text()
+KINDS = {
+    "nests": Kind(make_nest, PRELUDE),
+    "constructs": Kind(make_constructs, PRELUDE),
+    "teams": Kind(partial(make_teams, cxx=False), IN_C),
+    "teams++": Kind(partial(make_teams, cxx=True), IN_CXX, ".cpp"),
+    "kernels": Kind(partial(make_kernels, cxx=False), IN_C),
+    "kernels++": Kind(partial(make_kernels, cxx=True), IN_CXX, ".cpp"),
 }
-LAUNCH = re.compile(r"launch CUDA .*grid=(\S+) block=(\S+)")
-REPORT = re.compile(r"^(\d+ \w+)\n", re.MULTILINE)
-"""A case's number and its checksum."""
 
 
-def execute(
-    *command: str | Path, environment: Mapping[str, str] | None = None
-) -> subprocess.CompletedProcess[str]:
-    """Both streams come back as one, so that each launch stays with its case."""
-    try:
-        return subprocess.run(
-            command,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-            env={**os.environ, **(environment or {})},
-            timeout=600,
-        )
-    except subprocess.TimeoutExpired:
-        return subprocess.CompletedProcess(command, 1, "no end within 10 minutes")
+def complaint(found: Outcome, serial: Outcome) -> str:
+    if not found.complaint and found.checksum != serial.checksum:
+        return "the result differs from the serial one"
+    return found.complaint
+
+
+def gist(text: str) -> str:
+    """What two reports of one fault have in common."""
+    error = re.search(r"error: (.*)", text)
+    return re.sub(r"\d+|'.*'", "", error[1] if error else text[:40])
 
 
 class Comparison:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
-        self.source = folder / "cases.c"
-        self.program = folder / "cases"
+        self.kind = KINDS[options.kind]
+        source = folder / f"cases{self.kind.suffix}"
+        self.runner = Runner(source, self.kind.prelude, options.timeout)
         self.failures = 0
         self.parallel: set[int] = set()
-        """One launch on many threads, not one for each outer iteration."""
 
     def fail(self, case: Case, target: str, why: str) -> None:
         self.failures += 1
-        path = self.options.keep / f"{self.options.kind}-{case.number}.c"
+        name = f"{self.options.kind}-{case.number}-{target}{self.kind.suffix}"
+        path = self.options.keep / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(assemble([case]))
-        lines = [line for line in why.splitlines() if not LAUNCH.search(line)]
-        print(f"FAIL: {path} on {target}:", *lines[:3], sep="\n  ", flush=True)
+        path.write_text(assemble(self.kind.prelude, [case]))
+        print(f"FAIL: {path}:", *why.splitlines()[:3], sep="\n  ", flush=True)
 
-    def build(self, cases: Sequence[Case], *command: str) -> str | None:
-        """Returns the compiler's complaint, if it has one."""
-        self.source.write_text(assemble(cases))
-        result = execute(*command, "-w", self.source, "-o", self.program, "-lm")
-        return result.stdout if result.returncode else None
-
-    def run(self, cases: Sequence[Case], target: str) -> dict[int, str]:
-        """Goes on after a case that ends the program."""
-        checksums: dict[int, str] = {}
-        how = TARGETS.get(target, Target())
-        while cases:
-            first = str(cases[0].number)
-            result = execute(self.program, first, environment=how.environment)
-            parts = REPORT.split(result.stdout)
-            printed, reports = parts[::2], parts[1::2]
-            for case, text, report in zip(cases, printed, reports, strict=False):
-                launches = LAUNCH.findall(text)
-                # The host's own result would be right, and prove nothing.
-                if how.offloads and not launches:
-                    self.fail(case, target, "no kernel was launched")
-                    continue
-                checksums[case.number] = report
-                if sum(set(f"{g}x{b}".split("x")) != {"1"} for g, b in launches) == 1:
-                    self.parallel.add(case.number)
-            if result.returncode or len(reports) < len(cases):
-                self.fail(cases[min(len(reports), len(cases) - 1)], target, printed[-1])
-            cases = cases[len(reports) + 1 :]
-        return checksums
-
-    def check(self, cases: Sequence[Case], target: str, serial: dict[int, str]) -> None:
-        flags = TARGETS[target].flags
-        if (complaint := self.build(cases, self.options.compiler, *flags)) is not None:
-            if len(cases) == 1:
-                self.fail(cases[0], target, complaint)
-            else:
-                self.check(cases[: len(cases) // 2], target, serial)
-                self.check(cases[len(cases) // 2 :], target, serial)
-        else:
-            checksums = self.run(cases, target)
-            for case in cases:
-                if checksums.get(case.number) not in (None, serial.get(case.number)):
-                    self.fail(case, target, "the result differs from the serial one")
+    def fails_alike(self, target: str, why: str, case: Case) -> bool:
+        [serial] = self.runner.outcomes([case], self.options.cc, SERIAL)
+        if serial.complaint:
+            return False
+        [found] = self.runner.outcomes([case], self.options.compiler, TARGETS[target])
+        return gist(complaint(found, serial)) == gist(why)
 
     def compare(self, cases: Sequence[Case]) -> None:
-        # The sanitizer shows that a case has a meaning to begin with.
-        checks = ["-fsanitize=undefined", "-fsanitize-trap=undefined"]
-        if (complaint := self.build(cases, self.options.cc, *checks)) is not None:
-            sys.exit(complaint)
-        serial = self.run(cases, "serial C")
+        serial = self.runner.outcomes(cases, self.options.cc, SERIAL)
+        for case, outcome in zip(cases, serial, strict=True):
+            if outcome.complaint:
+                self.fail(case, "serial", outcome.complaint)
         for target in self.options.targets:
-            self.check(cases, target, serial)
+            found = self.runner.outcomes(cases, self.options.compiler, TARGETS[target])
+            for case, outcome, wanted in zip(cases, found, serial, strict=True):
+                if outcome.parallel:
+                    self.parallel.add(case.number)
+                if not wanted.complaint and (why := complaint(outcome, wanted)):
+                    if self.options.shrink:
+                        case = shrink(case, partial(self.fails_alike, target, why))
+                    self.fail(case, target, why)
 
 
 def parse_options() -> argparse.Namespace:
@@ -146,13 +107,15 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--keep", type=Path, default=build / "fuzz", help="where failing cases go"
     )
+    parser.add_argument("--shrink", action="store_true", help="make those cases small")
+    parser.add_argument("--timeout", type=int, default=600, help="for one command")
     return parser.parse_args()
 
 
 def main() -> int:
     options = parse_options()
     numbers = range(options.first, options.first + options.count)
-    cases = [KINDS[options.kind](number, Dice(number)) for number in numbers]
+    cases = [KINDS[options.kind].make(number, Dice(number)) for number in numbers]
     with tempfile.TemporaryDirectory() as folder:
         comparison = Comparison(options, Path(folder))
         for start in range(0, len(cases), options.pack):

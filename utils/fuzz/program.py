@@ -12,6 +12,8 @@ SIDE = 16
 WINDOW = 2 * SIDE**3
 """The elements that one pointer into `pool` may reach."""
 BUFFERS = 4
+OPEN, CLOSE = "#(", "#)"
+"""Lines that mark what is removable, and that are never printed."""
 
 PRELUDE = f"""\
 #include <math.h>
@@ -63,7 +65,7 @@ static void report(int number) {{
 
 @dataclass
 class Case:
-    """`code` defines `run_NUMBER(void)`; its regions are in `case_NUMBER`."""
+    """`code` defines `run_NUMBER(void)`, which launches at least one kernel."""
 
     number: int
     code: str
@@ -78,6 +80,11 @@ class Dice(Random):
         return self.choice(options)
 
 
+def removable(lines: Sequence[str]) -> list[str]:
+    """The case stays valid without these lines, if it still compiles."""
+    return [OPEN, *lines, CLOSE] if lines else []
+
+
 def indent(lines: Sequence[str]) -> list[str]:
     return [line if line.startswith("#") else "  " + line for line in lines]
 
@@ -86,7 +93,7 @@ def block(head: str, lines: Sequence[str]) -> list[str]:
     return [f"{head} {{".lstrip(), *indent(lines), "}"]
 
 
-def assemble(cases: Sequence[Case]) -> str:
+def assemble(prelude: str, cases: Sequence[Case]) -> str:
     """The program runs the cases from the number in its argument on."""
     calls = [
         f"if (first <= {case.number}) reset(), run_{case.number}(), "
@@ -97,4 +104,5 @@ def assemble(cases: Sequence[Case]) -> str:
         "int main(int argc, char **argv)",
         ["int first = argc > 1 ? atoi(argv[1]) : 0;", *calls],
     )
-    return "\n".join([PRELUDE, *(case.code for case in cases), *main, ""])
+    text = "\n".join([prelude, *(case.code for case in cases), *main, ""])
+    return text.replace(OPEN + "\n", "").replace(CLOSE + "\n", "")
