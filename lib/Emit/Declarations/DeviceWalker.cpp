@@ -200,6 +200,9 @@ bool DeviceWalker::rewriteType(TypeLoc Type) {
 bool DeviceWalker::TraverseTypeLoc(TypeLoc Type, bool Qualifier) {
   if (!Type)
     return true;
+  // Clang's own traversal would not show us the `T` of `const T`.
+  if (auto Qualified = Type.getAs<QualifiedTypeLoc>())
+    return TraverseTypeLoc(Qualified.getUnqualifiedLoc(), Qualifier);
   // The tokens of a declarator's type are not all its own.
   bool IsName = !Type.getNextTypeLoc();
   if (IsName && isReplaced(Type.getSourceRange()))
