@@ -114,12 +114,13 @@ void TreePrinter::editInside(const Node &N) {
     editLeaves(N);
   for (const Node &Child : N.Children)
     if (Child.Is == Kind::Sequence)
-      editSequence(Child);
+      editSequence(Child, N.Is == Kind::Parallel ? N.L->Form->Header.getEnd()
+                                                 : SourceLocation());
     else
       editExpression(Child);
 }
 
-void TreePrinter::editSequence(const Node &N) {
+void TreePrinter::editSequence(const Node &N, SourceLocation Header) {
   Splice Inside;
   addChildren(N, Inside);
   if (N.Open) {
@@ -140,7 +141,11 @@ void TreePrinter::editSequence(const Node &N) {
     const bool Braces =
         !N.DropsBraces &&
         !(N.Children.size() == 1 && (Only.Is == Kind::Scope || Only.Braced));
-    Changes.before(N.Code, concat(Braces ? "{\n" : "", Inside.Leading));
+    const std::string Start = concat(Braces ? "{\n" : "", Inside.Leading);
+    if (Header.isValid())
+      Changes.after(Header, StringRef(Start).rtrim().str());
+    else
+      Changes.before(N.Code, Start);
     Changes.after(N.Code, concat(Braces || !Inside.Waiting.empty() ? "\n" : "",
                                  Inside.Waiting, Braces ? "}" : ""));
   }

@@ -34,7 +34,8 @@ private:
   /// The atomics and the parallel lambdas in \p N, outside its children.
   void editLeaves(const Node &N);
   void editInside(const Node &N);
-  void editSequence(const Node &N);
+  /// What starts a body follows \p Header at once, above the body's comments.
+  void editSequence(const Node &N, clang::SourceLocation Header = {});
   void editOnce(const Node &N);
   void editRoutineOnce(const Node &N);
   void editExpression(const Node &N);

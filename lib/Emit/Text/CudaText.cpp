@@ -162,7 +162,7 @@ private:
 
   void writeToken(unsigned Index);
   void writeGap(unsigned Index);
-  void appendBefore(StringRef Inserted);
+  void appendBefore(StringRef Inserted, unsigned Index);
   bool keepInvocation(const TokenLog::Piece &Piece);
   std::optional<std::string> editArguments(const TokenLog::Piece &Piece,
                                            bool QuotesArguments);
@@ -231,24 +231,28 @@ void CudaText::Writer::writeGap(unsigned Index) {
 }
 
 /// Text that asks for a line of its own adds no blank one.
-void CudaText::Writer::appendBefore(StringRef Inserted) {
+void CudaText::Writer::appendBefore(StringRef Inserted, unsigned Index) {
   if (endsWithEmptyLine(Out))
     Inserted.consume_front("\n");
   appendTokens(Out, Inserted);
+  // The token stays its own line's, whatever the text says of itself.
+  if (Inserted.contains(OriginMark))
+    Out += mark(Log[Index].getLocation());
 }
 
 void CudaText::Writer::writeToken(unsigned Index) {
   auto Found = Changed.find(Index);
   TokenChange Change = Found == Changed.end() ? TokenChange() : Found->second;
-  appendBefore(Change.Before);
+  appendBefore(Change.Before, Index);
   const TokenLog::Pragma *Pragma = Log.pragma(Index);
   if (Change.Replacement) {
     appendTokens(Out, *Change.Replacement);
   } else if (!Pragma) {
     appendTokens(Out, cleaned(Log.spelling(Index)));
   } else if (Pragma->isOpenACC()) {
-    if (!Change.Before.empty() || !Log[Index].getLocation().isFileID() ||
-        Index == Range.First)
+    if ((!Change.Before.empty() || !Log[Index].getLocation().isFileID() ||
+         Index == Range.First) &&
+        !endsWithEmptyLine(Out))
       separate(Out, 1);
     Out += comment("#pragma " + Pragma->Text);
   }
@@ -275,7 +279,7 @@ void CudaText::Writer::writeUse(TokenRange Tokens,
     if (const IdentifierInfo *Name = Log[Index].getIdentifierInfo();
         Name && !Log[Index].isExpandDisabled())
       Use.Identifiers.push_back(Name);
-  appendBefore(Changed[Tokens.First].Before);
+  appendBefore(Changed[Tokens.First].Before, Tokens.First);
   appendTokens(Out, UseMark + std::to_string(Text.Uses.size() - 1) + MarkEnd +
                         Invocation.str() + UseEnd);
   appendTokens(Out, Changed[Tokens.Last].After);
