@@ -529,6 +529,8 @@ void TreeBuilder::checkCallees() {
       if (!isa<CallExpr>(S))
         refuse(S->getBeginLoc(),
                "a constructor or destructor is a parallel routine");
+      else if (!isLambda(F) && P.Function->Encloses(F) && F != P.Function)
+        refuse(S->getBeginLoc(), "the routine is a member of a local class");
       else if (Callee && Callee->NeedsOneThread)
         refuse(S->getBeginLoc(), "'" + F->getNameAsString() +
                                      "' needs that, since " +
@@ -576,6 +578,12 @@ void confineRoutine(Planner &P) {
                 "'" + F->getNameAsString() +
                     "' needs a gang of one thread, since " + K.Obstacle->Text +
                     "; a kernel of another file that calls it will stop");
+  // An instantiation that is no parallel routine may be called by any thread.
+  if (K.NeedsOneThread &&
+      llvm::all_of(instancesLike(F), [&](const FunctionDecl *Each) {
+        return routineLevelOf(P.U, Each);
+      }))
+    K.Tree.Children.insert(K.Tree.Children.begin(), {Kind::RequireOneThread});
   if (K.NeedsOneThread)
     return;
   Node Alone{Kind::Once, K.Tree.Code, Team::Vector};

@@ -130,7 +130,11 @@ bool Placer::needsOneCopy(const Tenant &Wanted) const {
   SmallVector<const Stmt *, 8> Handled;
   for (const Stmt *Root : Scope)
     walk(Root, [&](const Stmt *S) {
+      if (isa<Expr>(S))
+        return false;
       const Loop *L = P.K.loopAt(S);
+      if (L && !effectsOf(P.U, S).of(V).mayChange())
+        return false;
       if (L && privatizes(*L, V)) {
         Handled.push_back(S);
         return false;
@@ -146,7 +150,8 @@ bool Placer::needsOneCopy(const Tenant &Wanted) const {
       Needed |= Use && changes(*Use) && !OwnCopies;
       return false;
     });
-  return Needed || changesUnseen(effectsOf(P.U, Scope, Handled).of(V));
+  return Needed || (changesUnseen(*Anywhere) &&
+                    changesUnseen(effectsOf(P.U, Scope, Handled).of(V)));
 }
 
 void Placer::checkScratch(const VarDecl *V, const Bound *Section) const {
@@ -196,6 +201,14 @@ Home Placer::place(const Tenant &Wanted) {
   if (Owner != Team::Thread && Bytes)
     if (std::optional<Home> At = share(*Bytes, Owner))
       return *At;
+  if (Owner != Team::Thread && !P.Region &&
+      (Bytes || (!Section && !P.isOutside(V)))) {
+    P.Teams.Obstacle = {
+        V->getLocation(), P.Function,
+        "'" + V->getNameAsString() +
+            "' has no small constant size, so the threads cannot share it"};
+    return {};
+  }
   checkScratch(V, Section);
   return {Storage::Scratch, Owner};
 }
@@ -233,9 +246,8 @@ void Placer::placeLiterals(const Expr *E, Team By) {
     const std::optional<int64_t> Bytes = bytesOf(P.U, Literal->getType());
     std::optional<Home> At = Bytes ? share(*Bytes, By) : std::nullopt;
     if (!At && !P.Region)
-      P.U.error(Literal->getBeginLoc(),
-                "in a routine, a literal that threads share must be small; "
-                "let the caller pass the memory");
+      P.Teams.Obstacle = {Literal->getBeginLoc(), P.Function,
+                          "this literal is too large for the threads to share"};
     P.K.Literals[Literal] = At.value_or(Home{Storage::Scratch, By});
   }
 }

@@ -93,7 +93,7 @@ const Directive *routineLevelOf(const Unit &U, const FunctionDecl *F) {
     return nullptr;
   if (const Directive *Own = U.Directives.routineOf(F))
     return rankOf(Own) ? Own : nullptr;
-  if (!F->hasBody(F) || F->isTemplated())
+  if (!F->hasBody(F) || F->isTemplated() || U.Options.FirstReleaseLaunches)
     return nullptr;
   const Directive *Level = nullptr;
   auto Raise = [&](const Directive *D) {
@@ -126,13 +126,13 @@ bool callsParallelRoutine(const Unit &U, ArrayRef<const Stmt *> Code) {
 }
 
 SmallVector<const FunctionDecl *, 2> instancesLike(const FunctionDecl *F) {
-  SmallVector<const FunctionDecl *, 2> Found{F};
+  llvm::SmallSetVector<const FunctionDecl *, 2> Found;
+  Found.insert(F);
   const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
   auto Add = [&](const FunctionDecl *Other) {
-    if (Other->hasBody(Other) && !llvm::is_contained(Found, Other) &&
-        !Other->isTemplated() &&
+    if (Other->hasBody(Other) && !Other->isTemplated() &&
         Other->getTemplateInstantiationPattern() == Pattern)
-      Found.push_back(Other);
+      Found.insert(Other);
   };
   auto AddAll = [&](const Decl *D) {
     if (const auto *Template = dyn_cast_or_null<FunctionTemplateDecl>(D))
@@ -141,13 +141,13 @@ SmallVector<const FunctionDecl *, 2> instancesLike(const FunctionDecl *F) {
       Add(Function);
   };
   if (!Pattern)
-    return Found;
+    return {F};
   AddAll(F->getPrimaryTemplate());
   if (const auto *Class =
           dyn_cast<ClassTemplateSpecializationDecl>(F->getDeclContext()))
     for (const auto *Other : Class->getSpecializedTemplate()->specializations())
       llvm::for_each(Other->decls(), AddAll);
-  return Found;
+  return Found.takeVector();
 }
 
 const Kernel *KernelPlanner::routine(const FunctionDecl *F) {
@@ -160,9 +160,12 @@ const Kernel *KernelPlanner::routine(const FunctionDecl *F) {
     return planKernel(*this, {U, Live, Instance}, Instance->getBody(), {},
                       /*AssumeDisjoint=*/false, std::move(Teams));
   };
-  SmallVector<const FunctionDecl *, 2> Instances{F};
-  if (routineLevelOf(U, F))
-    Instances = instancesLike(F);
+  SmallVector<const FunctionDecl *, 2> Instances = instancesLike(F);
+  // The others may never run on the device, and have no team to agree on.
+  if (llvm::none_of(Instances, [&](const FunctionDecl *Each) {
+        return routineLevelOf(U, Each);
+      }))
+    Instances = {F};
   for (const FunctionDecl *Instance : Instances)
     Routines[Instance] = nullptr;
   std::vector<std::unique_ptr<Kernel>> Plans;

@@ -118,6 +118,9 @@ struct Node {
     /// Puts the shares together, and syncs.
     Combine,
 
+    /// Stops a routine that a block of several threads has entered.
+    RequireOneThread,
+
     // What Lower adds.
 
     /// Only the team's first thread runs the children.

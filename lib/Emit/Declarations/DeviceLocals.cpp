@@ -355,8 +355,13 @@ void DeviceUnit::defineClosure(const LambdaExpr *Lambda) {
         std::to_string(
             U.Context.getASTRecordLayout(Closure).getSize().getQuantity()) +
         ");";
-  if (!Call->isTemplated())
+  if (const auto *Generic = Call->getDescribedFunctionTemplate()) {
+    for (const FunctionDecl *Instance : Generic->specializations())
+      if (Instance->hasBody() && !Instance->isTemplated())
+        editRoutine(Instance, Target);
+  } else if (!Call->isTemplated()) {
     editRoutine(Call, Target);
+  }
   DeviceWalker::create(*this, Changes, Editing::All)->walkLambda(Lambda);
 }
 

@@ -81,6 +81,8 @@ StringRef nameOf(Kind Is) {
     return "alias";
   case Kind::Combine:
     return "combine";
+  case Kind::RequireOneThread:
+    return "require one thread";
   case Kind::Guard:
     return "guard";
   case Kind::Once:

@@ -222,6 +222,8 @@ std::string TreePrinter::generated(const Node &N) {
     return Reductions.aliasPartial(*N.R, N.L->Body);
   case Kind::Combine:
     return Reductions.combine(*N.R);
+  case Kind::RequireOneThread:
+    return "acc::require_one_thread();\n";
   case Kind::Barrier:
     return barrier(N.By);
   case Kind::Broadcast:
@@ -315,9 +317,6 @@ void TreePrinter::editRoutineOnce(const Node &N) {
 Splice TreePrinter::print() {
   checkBounds(*this);
   Splice Outermost;
-  if (K.NeedsOneThread)
-    Changes.after(cast<CompoundStmt>(K.Tree.Code)->getLBracLoc(),
-                  "\nacc::require_one_thread();");
   if (K.Region)
     addChildren(K.Tree, Outermost);
   else if (K.Tree.Is == Kind::Once)
