@@ -12,24 +12,10 @@ namespace {
 
 constexpr int64_t SmallBound = 1 << 30;
 
-/// The host evaluates inputs early, when a divisor may not yet be what it must.
-bool mayDivideByZero(const Unit &U, const Stmt *E) {
-  bool Found = false;
-  walk(E, [&](const Stmt *S) {
-    const auto *Binary = dyn_cast<BinaryOperator>(S);
-    Found |= Binary &&
-             (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Rem) &&
-             Binary->getType()->isIntegerType() &&
-             !constantOf(U, Binary->getRHS());
-    return !Found;
-  });
-  return Found;
-}
-
 /// Whether the host can safely compute a likely value of \p E, from variables
 /// and members whose device copy may differ.
 bool hostCanGuess(const Planner &P, const Stmt *E) {
-  bool Safe = !mayDivideByZero(P.U, E);
+  bool Safe = !effectsOf(P.U, E).MayTrap;
   walk(E, [&](const Stmt *S) {
     const auto *Member = dyn_cast<MemberExpr>(S);
     Safe &= !isa<ArraySubscriptExpr>(S) &&
@@ -37,7 +23,7 @@ bool hostCanGuess(const Planner &P, const Stmt *E) {
              isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()));
     return Safe;
   });
-  const Uses &Here = usesOf(P.U, E);
+  const Effects &Here = effectsOf(P.U, E);
   return Safe && !Here.Calls &&
          llvm::all_of(Here.Variables, [&](const auto &Entry) {
            const VarDecl *V = Entry.first;
@@ -103,7 +89,7 @@ bool onlySubscripts(const Unit &U, const Loop &L) {
         constantOf(U, Sum->getRHS()))
       Subscript = Sum->getLHS();
     return Only && (variableOf(Subscript) != Index ||
-                    usesOf(U, Element->getBase()).mentions(Index));
+                    effectsOf(U, Element->getBase()).mentions(Index));
   });
   return Only;
 }
@@ -173,14 +159,15 @@ void findHostCounts(Planner &P) {
     bool RunsAlways = P.K.onlyLoop() == &L;
     L.HostCounts =
         P.Region && Starts && llvm::all_of(Inputs, [&](const Stmt *E) {
-          return P.hostKnows(E) && (RunsAlways || !mayDivideByZero(P.U, E));
+          // The host is early, when a divisor may not yet be what it must.
+          return P.hostKnows(E) && (RunsAlways || !effectsOf(P.U, E).MayTrap);
         });
     L.HostEstimates = L.HostCounts || Form.ConstantTrips ||
                       (P.Region && Starts && Form.Index.ConstantStep &&
                        llvm::all_of(Inputs, [&](const Stmt *E) {
                          return hostCanGuess(P, E);
                        }));
-    const Uses &Read = usesOf(P.U, Inputs);
+    const Effects &Read = effectsOf(P.U, Inputs);
     L.HoistsInputs = Read.ReadsMemory || Read.Calls ||
                      llvm::any_of(Read.Variables, [](const auto &Entry) {
                        return !isScalar(Entry.first) && Entry.second.Read;

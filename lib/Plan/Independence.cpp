@@ -75,10 +75,7 @@ void LoopFinder::collapse(Loop &L) {
 
 LoopOrder LoopFinder::orderOf(const Loop &L) const {
   const Directive *D = L.directive();
-  const Directive *Routine = U.Directives.routineOf(P.Function);
-  if (P.Region
-          ? P.Region->isSerial()
-          : !Routine || !(Routine->Gang || Routine->Worker || Routine->Vector))
+  if (P.Region ? P.Region->isSerial() : !routineLevelOf(U, P.Function))
     return LoopOrder::Seq;
   if (D && D->Order != LoopOrder::Unspecified)
     return D->Order;
@@ -110,17 +107,17 @@ bool LoopFinder::hasReductionClause(const Loop &L, const VarDecl *V) const {
   for (const Loop &Inner : K.Loops)
     if (Lists(reductionClauses(Inner)))
       Reducing.push_back(Inner.Node);
-  return !usesOf(U, L.Body, Reducing).mentions(V);
+  return !effectsOf(U, L.Body, Reducing).mentions(V);
 }
 
 std::vector<const Loop *> LoopFinder::rectangularNest(const Loop &L) const {
   std::vector<const Loop *> Nest{&L};
-  const Uses &Whole = usesOf(U, L.For);
+  const Effects &Whole = effectsOf(U, L.For);
   for (const Loop *Inner = L.tightChild(); Inner; Inner = Inner->tightChild()) {
     if (!Inner->Form || Inner->Form->Range ||
         !Inner->Form->Companions.empty() || !Inner->Form->Index.Start)
       break;
-    const Uses &Inputs = usesOf(U, Inner->Form->inputs());
+    const Effects &Inputs = effectsOf(U, Inner->Form->inputs());
     if (Inputs.ReadsMemory ||
         llvm::any_of(Inputs.Variables, [&](const auto &Use) {
           return Whole.of(Use.first).mayChange() || Whole.declares(Use.first);
@@ -142,14 +139,12 @@ bool LoopFinder::canKeepLastValue(const Loop &L, const VarDecl *V) const {
   std::vector<const Loop *> Nest = rectangularNest(*Top);
   if (!llvm::is_contained(Nest, &L))
     return false;
-  bool AnnotatedInside = false;
-  walk(Nest.back()->Body, [&](const Stmt *S) {
-    const Directive *D = U.Directives.at(S);
-    AnnotatedInside |= parallelRoutineOf(U, S) ||
-                       (D && D->isLoop() && D->Order != LoopOrder::Seq);
-    return true;
-  });
-  if (AnnotatedInside)
+  auto IsAnnotatedInside = [&](const Loop &Inner) {
+    return Inner.Annotation && Inner.Annotation->Order != LoopOrder::Seq &&
+           Inner.Parent && isWithin(Inner.Parent, *Nest.back());
+  };
+  if (!effectsOf(U, Nest.back()->Body).ParallelRoutines.empty() ||
+      llvm::any_of(K.Loops, IsAnnotatedInside))
     return false;
   if (llvm::any_of(
           Nest, [V](const Loop *Each) { return Each->Form->Index.Var == V; }))
@@ -157,7 +152,7 @@ bool LoopFinder::canKeepLastValue(const Loop &L, const VarDecl *V) const {
                           [V](const Loop *Each) {
                             return Each->Form->controls(V);
                           }) == 1 &&
-           !usesOf(U, Top->Form->inputs()).ReadsMemory;
+           !effectsOf(U, Top->Form->inputs()).ReadsMemory;
   return flowOf(U, Nest.back()->Body, V).Assigned &&
          !jumpOutOf(Nest.back()->Body);
 }
@@ -180,8 +175,8 @@ ScalarRole LoopFinder::roleOf(const Loop &L, const VarDecl *V,
       P.isMapped(V)
           ? V->hasLocalStorage() && !V->getType()->isReferenceType() &&
                 !P.visibleClause(V, /*Whole=*/true) &&
-                !usesOf(U, P.Function->getBody(), L.Node).mentions(V)
-          : !usesOf(U, K.Code, L.Node).mentions(V);
+                !effectsOf(U, P.Function->getBody(), L.Node).mentions(V)
+          : !effectsOf(U, K.Code, L.Node).mentions(V);
   if (OnlyHere)
     return ScalarRole::PerThread;
   // It may be a temporary that is assigned on paths we cannot follow.
@@ -189,7 +184,7 @@ ScalarRole LoopFinder::roleOf(const Loop &L, const VarDecl *V,
 }
 
 void LoopFinder::classifyScalars(Loop &L) {
-  const Uses &Body = usesOf(U, L.Body);
+  const Effects &Body = effectsOf(U, L.Body);
   for (const auto &[V, Anywhere] : Body.Variables) {
     if (!Anywhere.mayChange() || !isScalar(V) || Body.declares(V) ||
         L.Form->controls(V) || privatizes(L, V))
@@ -210,7 +205,7 @@ void LoopFinder::classifyScalars(Loop &L) {
       if (Inner.directive() && Inner.Form && Inner.Form->Index.Var == V &&
           Inner.Form->Index.Start)
         Indexed.push_back(Inner.Node);
-    if (!usesOf(U, L.Body, Indexed).mentions(V))
+    if (!effectsOf(U, L.Body, Indexed).mentions(V))
       L.Scalars[V] = ScalarRole::Private;
     else
       L.Scalars[V] = Listed ? ScalarRole::Reduced : roleOf(L, V, *Use);
@@ -218,7 +213,7 @@ void LoopFinder::classifyScalars(Loop &L) {
 }
 
 bool LoopFinder::hostCanTest(const Expr *Pointer) const {
-  const Uses &Path = usesOf(U, Pointer);
+  const Effects &Path = effectsOf(U, Pointer);
   return P.Region && llvm::all_of(Path.Variables, [&](const auto &Entry) {
            const VarDecl *V = Entry.first;
            return P.isOutside(V) && !P.OnDevice.contains(V) &&
@@ -252,29 +247,45 @@ Dependence LoopFinder::prove(const Loop &L) const {
     if (!Other.DeclaredInHeader && P.isLiveAfter(L.Node, Other.Var))
       return Refuse(Other.Var, ReadLater, "declare it in the loop's header");
 
-  VariableSet Own;
+  LoopSetting Setting;
   auto AddOwn = [&](const VarRef &Ref) {
     if (Ref.namesVariable() &&
         llvm::none_of(Ref.Bounds, [](const Bound &B) { return B.Single; }))
-      Own.insert(Ref.Root->getCanonicalDecl());
+      Setting.Private.insert(Ref.Root->getCanonicalDecl());
   };
   for (const Loop *Head = &L; Head;
        Head = Head->CollapsedBy ? Head->Parent : nullptr) {
     for (const VarRef &Ref : privateClauses(*Head))
       AddOwn(Ref);
     for (const ReductionItem &Item : reductionClauses(*Head))
-      AddOwn(Item.Ref);
+      if (Item.Ref.Bounds.empty() ||
+          findStrayUses(U, Head->For, Item.Ref).empty())
+        AddOwn(Item.Ref);
+      else
+        return {.Reason = "it uses elements of an array outside the section "
+                          "that it reduces",
+                .Advice = "mark the loop 'independent'"};
   }
-  const Stmt *Launch = K.Code.size() == 1 ? K.Code[0] : P.Region->Body;
-  Dependence Proof =
-      findDependence(U, *L.Form, Launch, Own, [&](const Expr *E) {
-        return P.AssumeDisjoint && P.Region && P.hostKnows(E);
-      });
+  for (const auto &[V, Role] : L.Scalars)
+    if (Role == ScalarRole::Reduced && !Setting.Private.contains(V))
+      Setting.Reduced.insert(V);
+  Setting.Region = P.Region ? P.Region->Body : P.Function->getBody();
+  Setting.Kernel = K.Code.size() == 1 ? K.Code[0] : Setting.Region;
+  Setting.IsSheltered = [&](const VarDecl *V) { return P.isSheltered(V); };
+  Setting.HostKnows = [&](const Expr *E) {
+    return P.AssumeDisjoint && P.Region && P.hostKnows(E);
+  };
+  Dependence Proof = findDependence(U, *L.Form, Setting);
+  llvm::DenseSet<const Expr *> Tested;
+  for (const AliasPair &Pair : Proof.MustBeDisjoint)
+    Tested.insert_range(std::array{Pair.First, Pair.Second});
+  for (const Symbolic &Value : Proof.MustBePositive)
+    if (Value.What == Symbolic::Kind::Mapped)
+      Tested.insert(Value.Value);
   if (!Proof.MustBePositive.empty() && !(P.AssumeDisjoint && P.Region))
     Proof.Independent = false;
-  if (!llvm::all_of(Proof.MustBeDisjoint, [&](const AliasPair &Pair) {
-        return P.AssumeDisjoint && hostCanTest(Pair.First) &&
-               hostCanTest(Pair.Second);
+  if (!llvm::all_of(Tested, [&](const Expr *Pointer) {
+        return P.AssumeDisjoint && hostCanTest(Pointer);
       }))
     Proof.Independent = false;
   return Proof;
@@ -293,6 +304,10 @@ void LoopFinder::decide(Loop &L) {
               "this loop cannot run in parallel, because " + Why +
                   "; write 'loop seq' to run it in order");
     L.Proof.Reason = "it cannot be counted: " + Why;
+    return;
+  }
+  if (L.Analyzed && P.ScalarsMayAlias) {
+    L.Proof.Reason = "a scalar has two names";
     return;
   }
   if (L.Analyzed && !U.Options.AutoParallel) {

@@ -11,10 +11,6 @@ using namespace clang;
 namespace acc2cuda {
 namespace {
 
-bool isWithin(const Loop *Inner, const Loop &Outer) {
-  return Inner && (Inner == &Outer || isWithin(Inner->Parent, Outer));
-}
-
 bool isOverGangs(const Loop &L) {
   const Loop *Inner = L.tightChild();
   return L.Independent &&
@@ -29,7 +25,7 @@ bool isShortLaneLoop(const Unit &U, const Loop &L) {
   return isOverLanes(L) && L.Annotation && !isa<AttributedStmt>(L.Node) &&
          L.Children.empty() && !L.Form->ConstantTrips &&
          isa_and_nonnull<Expr, OpenACCAtomicConstruct>(soleStatement(L.Body)) &&
-         !usesOf(U, L.Body).Calls;
+         !effectsOf(U, L.Body).Calls;
 }
 
 bool hasPlainHeader(const Unit &U, const Loop &L) {
@@ -50,6 +46,28 @@ bool hasPlainHeader(const Unit &U, const Loop &L) {
          !llvm::is_contained(L.LastIndices, &L);
 }
 
+bool hasDoubts(const Loop &L) {
+  return !L.Proof.MustBeDisjoint.empty() || !L.Proof.MustBePositive.empty();
+}
+
+/// OpenMP cannot take a structured binding into a construct.
+llvm::SetVector<const BindingDecl *> bindingsFromOutside(const Unit &U,
+                                                         const Loop &L) {
+  llvm::SetVector<const BindingDecl *> Found;
+  const Effects &Inside = effectsOf(U, L.For);
+  if (llvm::any_of(Inside.Variables.keys(), llvm::IsaPred<DecompositionDecl>))
+    walk(L.For, [&](const Stmt *S) {
+      const auto *Name = dyn_cast<DeclRefExpr>(S);
+      const auto *Binding =
+          Name ? dyn_cast<BindingDecl>(Name->getDecl()) : nullptr;
+      if (Binding &&
+          !Inside.declares(cast<VarDecl>(Binding->getDecomposedDecl())))
+        Found.insert(Binding);
+      return true;
+    });
+  return Found;
+}
+
 Private privateOf(const VarRef &Ref) {
   const VarDecl *V = variableOf(Ref.Base);
   bool Section = V && objectType(V)->isPointerType() && !Ref.Bounds.empty();
@@ -65,10 +83,10 @@ public:
 private:
   void takeThreads(CoreLoop &Core) const;
   bool fitsSimd(const Loop &L) const;
-  void addReductions(CoreLoop &Core, const Uses &Body) const;
-  void addScalars(CoreLoop &Core, const Uses &Body) const;
-  void addGangData(CoreLoop &Core, const Uses &Body) const;
-  void addInputs(CoreLoop &Core, const Uses &Body) const;
+  void addReductions(CoreLoop &Core, const Effects &Body) const;
+  void addScalars(CoreLoop &Core, const Effects &Body) const;
+  void addGangData(CoreLoop &Core, const Effects &Body) const;
+  void addInputs(CoreLoop &Core, const Effects &Body) const;
   std::optional<ReductionOp> operatorOf(const Loop &L, const VarDecl *V) const;
   std::vector<Private> gangData(const Loop &L) const;
 
@@ -106,13 +124,17 @@ void addReduction(const Unit &U, CoreLoop &Core, const Reduction &Reduced) {
   bool Nameable =
       !Reduced.Part ||
       (Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()));
-  if (!Nameable || !Element->isArithmeticType() || Element->isEnumeralType())
+  if (!Reduced.Strays.empty())
+    Core.Obstacle = "it uses elements outside the section that it reduces";
+  else if (!Nameable || !Element->isArithmeticType() ||
+           Element->isEnumeralType())
     Core.Obstacle = "it reduces a struct, a class or a part of one";
   Core.Reductions.push_back(Reduced);
 }
 
 /// Whether \p Target is part of a variable that each thread has its own of.
-bool isThreadsOwn(const CoreLoop &Core, const Uses &Body, const Expr *Target) {
+bool isThreadsOwn(const CoreLoop &Core, const Effects &Body,
+                  const Expr *Target) {
   Target = Target->IgnoreParenImpCasts();
   if (const auto *Member = dyn_cast<MemberExpr>(Target))
     return !Member->isArrow() && isa<FieldDecl>(Member->getMemberDecl()) &&
@@ -138,7 +160,7 @@ std::optional<ReductionOp> CorePlanner::operatorOf(const Loop &L,
   return findReduction(U, L.Body, V);
 }
 
-void CorePlanner::addReductions(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addReductions(CoreLoop &Core, const Effects &Body) const {
   const Loop &L = *Core.Planned;
   for (auto [Position, Reduced] : llvm::enumerate(K.Reductions)) {
     bool OnLoops = false, OnThisNest = false;
@@ -155,7 +177,7 @@ void CorePlanner::addReductions(CoreLoop &Core, const Uses &Body) const {
   }
 }
 
-void CorePlanner::addScalars(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addScalars(CoreLoop &Core, const Effects &Body) const {
   const Loop &L = *Core.Planned;
   for (const auto &[V, Use] : Body.Variables) {
     if (!isScalar(V) || !Use.mayChange() || Body.declares(V) ||
@@ -197,7 +219,7 @@ std::vector<Private> CorePlanner::gangData(const Loop &L) const {
   for (const Loop *Around = L.Parent; Around; Around = Around->Parent)
     for (const VarRef &Ref : privateClauses(*Around))
       Data.push_back(privateOf(Ref));
-  const Uses &Inside = usesOf(U, L.For);
+  const Effects &Inside = effectsOf(U, L.For);
   for (const VarDecl *V : K.Used.Variables.keys())
     if (K.Used.declares(V) && !Inside.declares(V) && V->hasLocalStorage() &&
         !V->getType()->isReferenceType())
@@ -207,16 +229,21 @@ std::vector<Private> CorePlanner::gangData(const Loop &L) const {
 
 /// A thread can stand for a gang only if nothing that it leaves in the gang's
 /// data is needed after the loop.
-void CorePlanner::addGangData(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addGangData(CoreLoop &Core, const Effects &Body) const {
   const Loop &L = *Core.Planned;
-  const Uses &Outside = usesOf(U, K.Code, L.For);
+  const Effects &Outside = effectsOf(U, K.Code, L.For);
   for (Private Copy : gangData(L)) {
     const VarDecl *V = Copy.Var;
     if (isDecided(Core, V))
       continue;
+    if (isa<DecompositionDecl>(V) && Body.of(V).mayChange()) {
+      Core.Obstacle = "it changes a structured binding of the gang";
+      continue;
+    }
     VariableUse Here = Body.of(V), There = Outside.of(V);
     bool Changed = Copy.Section ? changesData(Here) : Here.mayChange();
-    bool Aliased = There.Escapes || (Copy.Section && There.Copied);
+    bool Aliased = There.Escapes || (Changed && There.AddressKept) ||
+                   (Copy.Section && There.isPassedOn());
     Copy.First = true;
     if ((Aliased && Body.WritesMemory) ||
         (Changed && (L.Parent || There.Read || There.Dereferenced)))
@@ -228,19 +255,21 @@ void CorePlanner::addGangData(CoreLoop &Core, const Uses &Body) const {
 }
 
 /// A copy stays in a register, where the original must be loaded after stores.
-void CorePlanner::addInputs(CoreLoop &Core, const Uses &Body) const {
+void CorePlanner::addInputs(CoreLoop &Core, const Effects &Body) const {
   for (const auto &[V, Use] : Body.Variables)
     if (isScalar(V) && !Use.mayChange() && !Body.declares(V) &&
         V->hasLocalStorage() && V->getDeclContext() == K.Function &&
         !V->getType()->isReferenceType() &&
-        !V->getType().isVolatileQualified() && !V->isParameterPack() &&
-        !V->isUsableInConstantExpressions(U.Context) && !isDecided(Core, V))
+        !V->getType().isVolatileQualified() && !isa<DecompositionDecl>(V) &&
+        !(useInFunction(U, V).Escapes && mayBeAliased(U, V)) &&
+        !V->isParameterPack() && !V->isUsableInConstantExpressions(U.Context) &&
+        !isDecided(Core, V))
       Core.First.push_back(V);
 }
 
 void CorePlanner::takeThreads(CoreLoop &Core) const {
   const Loop &L = *Core.Planned;
-  const Uses &Body = usesOf(U, L.Body);
+  const Effects &Body = effectsOf(U, L.Body);
   for (const VarRef &Ref : privateClauses(L))
     if (Private Copy = privateOf(Ref);
         Body.mentions(Copy.Var) && !isDecided(Core, Copy.Var))
@@ -256,33 +285,46 @@ void CorePlanner::takeThreads(CoreLoop &Core) const {
       Core.OwnAtomics.push_back(S);
     return true;
   });
-  if (!L.Proof.MustBeDisjoint.empty())
+  if (hasDoubts(L))
     Core.Tested = &Step;
+  Core.Copied = L.Proof.ControlInDoubt;
+  if ((hasDoubts(L) && !L.isPartitioned()) || (Core.Copied && hasLabel(L.For)))
+    Core.Obstacle = "its accesses may overlap";
+  for (const Effects::VariableMap *Used : {&Body.Variables, &Body.Unnamed})
+    for (const VarDecl *V : Used->keys())
+      if (V->getTLSKind() != VarDecl::TLS_None && !Body.declares(V))
+        block(Core, V->getName(), "belongs to one thread");
+  for (const BindingDecl *Binding : bindingsFromOutside(U, L))
+    if (Binding->getBinding()->refersToBitField())
+      block(Core, Binding->getName(), "is bound to a bit-field");
+    else
+      Core.Bindings.push_back(Binding);
 }
 
 /// Lanes share a thread's memory, so all that an iteration has of its own must
 /// be scalars that can stay in registers.
 bool CorePlanner::fitsSimd(const Loop &L) const {
   if (!L.Independent || !isOverLanes(L) || !L.Children.empty() ||
-      L.Form->Range || !L.Proof.MustBeDisjoint.empty() || R.Construct->If ||
-      !K.Atomics.empty() || !hasPlainHeader(U, L))
+      L.Form->Range || hasDoubts(L) || R.Construct->If || !K.Atomics.empty() ||
+      !hasPlainHeader(U, L))
     return false;
-  const Uses &Body = usesOf(U, L.Body);
+  const Effects &Body = effectsOf(U, L.Body);
   std::vector<Private> Own = gangData(L);
   for (const VarRef &Ref : privateClauses(L))
     Own.push_back(privateOf(Ref));
   auto IsScalarReduction = [](const Reduction &Reduced) {
     return !Reduced.Part && !Reduced.Section && Reduced.Type->isRealType();
   };
-  bool NestsLoop = false;
-  walk(L.Body, [&](const Stmt *S) {
-    NestsLoop |= isa<WhileStmt, DoStmt, GotoStmt, CompoundLiteralExpr>(S);
-    return true;
-  });
-  return !Body.Calls && !NestsLoop && llvm::all_of(Body.Declared, isScalar) &&
-         llvm::none_of(
-             Body.Variables,
-             [](const auto &Entry) { return Entry.second.Escapes; }) &&
+  auto StaysInRegister = [&](const auto &Entry) {
+    const auto &[V, Use] = Entry;
+    return !Use.Escapes && !(Use.AddressKept && Use.Written) &&
+           !(Use.Written && V->getType()->isReferenceType() &&
+             !Body.declares(V));
+  };
+  return !Body.Calls && !Body.Repeats && Body.KeptTemporaries.empty() &&
+         bindingsFromOutside(U, L).empty() &&
+         llvm::all_of(Body.Declared, isScalar) &&
+         llvm::all_of(Body.Variables, StaysInRegister) &&
          llvm::all_of(L.Scalars,
                       [](const auto &Entry) {
                         return Entry.second == ScalarRole::Private ||
@@ -315,7 +357,7 @@ void CorePlanner::plan(const Loop &L, bool InThreads,
     Core.PlainHeader = hasPlainHeader(U, L);
     takeThreads(Core);
   } else if (Core.Simd) {
-    const Uses &Body = usesOf(U, L.Body);
+    const Effects &Body = effectsOf(U, L.Body);
     addReductions(Core, Body);
     addScalars(Core, Body);
   }

@@ -32,6 +32,8 @@ struct RegionContext {
   const Directive *Region = nullptr;
   /// In `kernels`: the scalars that launches change for later code to read.
   VariableSet OnDevice;
+  /// In `kernels`: this is the version for when a scalar has a second name.
+  bool ScalarsMayAlias = false;
 
   bool inKernels() const { return Region && Region->isKernels(); }
   /// The item for \p V on the region, a data construct around it, or a
@@ -42,6 +44,8 @@ struct RegionContext {
   /// The item for \p V in the region's own `private` or `firstprivate`.
   const VarRef *privateClause(const clang::VarDecl *V) const;
   Sharing sharingOf(const clang::VarDecl *V) const;
+  /// Whether nothing that the region is given can lead to the scalar \p V.
+  bool isSheltered(const clang::VarDecl *V) const;
 };
 
 /// A variable as some place in a kernel sees it.
@@ -59,6 +63,14 @@ struct Binding {
   bool Outside = false;
 };
 
+/// What an attempt to plan a kernel leaves to the next.
+struct TeamChoices {
+  /// Variables that a team must keep one copy of.
+  VariableSet Shared;
+  /// Set if a gang must have one thread.
+  std::optional<Remark> Obstacle;
+};
+
 struct Planner : RegionContext {
   Planner(const RegionContext &Around, Kernel &K, bool AssumeDisjoint)
       : RegionContext(Around), K(K), AssumeDisjoint(AssumeDisjoint) {}
@@ -68,6 +80,7 @@ struct Planner : RegionContext {
   bool AssumeDisjoint;
   /// Scalars that would be firstprivate, were they not reduced.
   VariableSet ReducedForHost;
+  TeamChoices Teams;
 
   bool isOutside(const clang::VarDecl *V) const {
     return !K.Used.declares(V) || K.Exported.contains(V);
@@ -84,6 +97,11 @@ struct Planner : RegionContext {
   Team teamInside(const Loop *L) const;
   Binding bindingInside(const Loop *L, const clang::VarDecl *V) const;
 };
+
+/// Whether \p Inner is \p Outer, or stands in it.
+inline bool isWithin(const Loop *Inner, const Loop &Outer) {
+  return Inner && (Inner == &Outer || isWithin(Inner->Parent, Outer));
+}
 
 /// The `private` and `reduction` clauses that belong to the loop.
 llvm::ArrayRef<VarRef> privateClauses(const Loop &L);
@@ -112,23 +130,22 @@ void findGridScalars(Planner &P);
 /// Decides where each copy lives.
 void placePrivates(Planner &P);
 void planReductions(Planner &P);
+/// Moves a thread's largest data to scratch memory until the rest fits.
+void limitFrame(Planner &P);
 /// Finds the loops whose trips the host can count, or guess.
 void findHostCounts(Planner &P);
 /// Gives each iteration a place of its own in the grid, if the kernel allows.
 void coverNest(Planner &P);
-/// Places the guards, broadcasts and barriers.
-void planTeamCode(Planner &P);
-/// Makes a worker one warp if its lanes have to meet.
-void fitWorkersToWarps(Planner &P);
-/// Finds the loops that divide evenly among the threads of a block.
-void shareOutBlock(Planner &P);
+/// Builds K.Tree. Returns what has to change if its teams cannot run it.
+std::optional<TeamChoices> buildTree(Planner &P, KernelPlanner &Kernels);
 void chooseCounters(Planner &P);
 void chooseParameters(Planner &P);
 
-std::unique_ptr<Kernel> planKernel(const RegionContext &Around,
+std::unique_ptr<Kernel> planKernel(KernelPlanner &Kernels,
+                                   const RegionContext &Around,
                                    llvm::ArrayRef<const clang::Stmt *> Code,
                                    const VariableSet &Exported,
-                                   bool AssumeDisjoint);
+                                   bool AssumeDisjoint, TeamChoices Teams = {});
 
 /// Splits a `kernels` region into what the host runs and what it launches, and
 /// fills Around.OnDevice. The launches are not planned yet.
@@ -136,6 +153,16 @@ HostStep splitKernelsRegion(RegionContext &Around);
 
 /// Adds the data that \p R maps without a clause, and checks `default(none)`.
 void findImplicitData(const RegionContext &Around, Region &R);
+/// The scalars that \p K, a second version of \p R, needs on the device.
+std::vector<ImplicitData> findScalarData(const RegionContext &Around,
+                                         const Kernel &K);
+
+/// Lists what the host must test before it launches Step.Main.
+void planOverlapTests(const RegionContext &Around, HostStep &Step);
+/// Gives a `kernels` region a second version, if its scalars may have aliases.
+/// Returns that version's kernel, which has no name yet.
+Kernel *guardScalars(KernelPlanner &Kernels, const RegionContext &Around,
+                     Region &R);
 
 } // namespace acc2cuda
 

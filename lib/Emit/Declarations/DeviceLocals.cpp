@@ -302,6 +302,8 @@ void DeviceUnit::defineClosure(const LambdaExpr *Lambda) {
   for (auto [Capture, Field] :
        llvm::zip(Lambda->captures(), Closure->fields())) {
     QualType Type = Field->getType();
+    // Each thread has its own copy of a closure.
+    Type.removeLocalRestrict();
     std::string Name = Capture.capturesVariable()
                            ? Names.spell(Capture.getCapturedVar()->getName())
                            : "self";
@@ -353,8 +355,13 @@ void DeviceUnit::defineClosure(const LambdaExpr *Lambda) {
         std::to_string(
             U.Context.getASTRecordLayout(Closure).getSize().getQuantity()) +
         ");";
-  if (!Call->isTemplated())
+  if (const auto *Generic = Call->getDescribedFunctionTemplate()) {
+    for (const FunctionDecl *Instance : Generic->specializations())
+      if (Instance->hasBody() && !Instance->isTemplated())
+        editRoutine(Instance, Target);
+  } else if (!Call->isTemplated()) {
     editRoutine(Call, Target);
+  }
   DeviceWalker::create(*this, Changes, Editing::All)->walkLambda(Lambda);
 }
 

@@ -19,6 +19,8 @@ void DeviceSource::endKernel(StringRef Head, StringRef Body) {
   Self->endKernel(Head, Body);
 }
 
+void DeviceSource::dropRestrict() { Self->dropRestrict(); }
+
 std::string DeviceSource::text(const Stmt *S, const Edits &Changes) {
   return Self->text(S, TokenEdits(Self->U, Changes));
 }
@@ -33,6 +35,17 @@ std::string DeviceSource::text(ArrayRef<const Stmt *> Statements,
   if (auto Last = tokensOf(Self->Log, Statements.back()))
     Result += Self->Text.commentsAfter(Last->Last);
   return Result;
+}
+
+void DeviceSource::needLifetime(QualType T, const Expr *Value) {
+  Self->needLifetime(T, Value);
+}
+
+std::string DeviceSource::callee(const FunctionDecl *F) {
+  if (std::optional<std::string> Bound = Self->boundName(F))
+    return *Bound;
+  Self->needFunction(F);
+  return Self->qualifiedName(F);
 }
 
 std::string DeviceSource::mark(SourceLocation Where) {
@@ -59,5 +72,7 @@ void DeviceSource::exportDefinition(const DeclaratorDecl *D) {
 std::string DeviceSource::symbol(const VarDecl *V) { return Self->symbol(V); }
 
 CudaFile DeviceSource::finish() { return Self->finish(); }
+
+bool DeviceSource::usesHeapForArrays() const { return Self->UsesHeapForArrays; }
 
 } // namespace acc2cuda

@@ -117,6 +117,11 @@ void *acc2cuda_use_device(acc2cuda_region *region, unsigned action,
 int acc2cuda_separate(acc2cuda_region *region, acc2cuda_address a,
                       acc2cuda_address b);
 
+/* Whether one mapping, or one block of managed memory, holds all these bytes.
+ * Comes after acc2cuda_enter. */
+int acc2cuda_is_mapped(acc2cuda_region *region, acc2cuda_address host,
+                       acc2cuda_size bytes);
+
 /* Read and write a scalar where it lives: on the device if it is present, else
  * on the host. Both come after all that the region's queue does to it. */
 void acc2cuda_load(acc2cuda_region *region, acc2cuda_address scalar,
@@ -209,6 +214,10 @@ void acc2cuda_launch(acc2cuda_region *region, acc2cuda_kernel *kernel);
 /* -gpu=boundscheck, from a constructor: the module's kernels use
  * <acc2cuda/device/bounds.cuh>. */
 void acc2cuda_check_bounds(acc2cuda_module *module);
+
+/* From a constructor: device code has variable-length arrays, which may come
+ * from the heap. Devices that start later get one with room for all threads. */
+void acc2cuda_enlarge_heap(void);
 
 /* -gpu=autocompare. After acc2cuda_enter: acc2cuda_record, any keeps and
  * comparisons, the launches, acc2cuda_replay. If that returns true, the host's

@@ -35,6 +35,11 @@ public:
   /// arguments, are put where both can use them.
   void endKernel(llvm::StringRef Head, llvm::StringRef Body);
 
+  /// Says that the current kernel or routine has barriers. Compilers move an
+  /// access through a `restrict` pointer across them, so from here on its text
+  /// has no `restrict`, and nor have the file's types.
+  void dropRestrict();
+
   /// A statement with its `;`, or an expression. OpenACC directives inside
   /// become comments, unless replaced. In a member function `this` is spelled
   /// `self`, which the caller declares, and members are reached through it.
@@ -42,6 +47,12 @@ public:
   /// Neighbouring statements of one block, with the comments between them.
   std::string text(llvm::ArrayRef<const clang::Stmt *> Statements,
                    const Edits &Changes = {});
+  /// Brings along what the life of an object of type \p T runs, though no text
+  /// shows it: the constructors and conversions in \p Value, or if that is null
+  /// the default constructor, and the destructor.
+  void needLifetime(clang::QualType T, const clang::Expr *Value);
+  /// Brings \p F along, and gives its name.
+  std::string callee(const clang::FunctionDecl *F);
   /// Attributes the generated text that follows to the user's line.
   std::string mark(clang::SourceLocation Where);
 
@@ -66,6 +77,8 @@ public:
   std::string symbol(const clang::VarDecl *V);
 
   CudaFile finish();
+  /// After finish(): some routine declares a variable-length array.
+  bool usesHeapForArrays() const;
 
 private:
   std::unique_ptr<DeviceUnit> Self;
