@@ -128,6 +128,9 @@ def region(function: Function, sink: Place) -> list[str]:
     if not clauses and dice.chance(0.6):
         construct, clauses = [], data
     kernels = " ".join(["#pragma acc kernels", *clauses, *writer.clauses])
+    if construct and "cache" in code[0]:
+        # A loop that got away from its construct must meet stale data.
+        return [*construct, *block("", [kernels, *code])]
     return [*construct, kernels, *code]
 
 
