@@ -138,11 +138,17 @@ static bool isLoneScalar(const MemoryAccess &Access) {
          !Where.Path.empty() && Where.Path.back().Member;
 }
 
-/// An element of an array that the loop runs through, which no lone scalar is.
-static bool isSwept(const Place &Where) {
+bool Aliasing::isSwept(const Place &Where) const {
   ArrayRef<Step> Offset = offsetOf(Where);
-  return !Offset.empty() && Offset.back().Index.varies() &&
-         Where.Start.What != Root::Kind::Lost;
+  if (Offset.empty() || Where.Start.What == Root::Kind::Lost)
+    return false;
+  // A stride or a table of subscripts may hold zeros.
+  return llvm::any_of(
+      Offset.back().Index.terms(), [&](const Polynomial::Term &Term) {
+        const Polynomial::Monomial &Factors = Term.first;
+        return Factors.size() == 1 && Factors[0] >= Varying &&
+               Symbols[Factors[0]].What == SymbolInfo::Kind::Counter;
+      });
 }
 
 /// Whether \p Pointer, which follows one, may come to the variable \p Scalar.

@@ -19,14 +19,18 @@ struct Overlap {
 class Aliasing {
 public:
   /// \p IsSheltered is as in LoopSetting.
-  Aliasing(const Unit &U, const Effects &Region,
+  Aliasing(const Unit &U, SymbolTable &Symbols, const Effects &Region,
            std::function<bool(const clang::VarDecl *)> IsSheltered)
-      : U(U), Region(Region), IsSheltered(std::move(IsSheltered)) {}
+      : U(U), Symbols(Symbols), Region(Region),
+        IsSheltered(std::move(IsSheltered)) {}
 
   Overlap overlapOf(const MemoryAccess &A, const MemoryAccess &B);
   /// Accesses with the same number overlap those from other variables alike,
   /// and whatever their subscripts. Not every access has one.
   std::optional<unsigned> kindOf(const MemoryAccess &Access);
+
+  /// An element of an array that a loop runs through, which no lone scalar is.
+  bool isSwept(const Place &Where) const;
 
 private:
   /// \p Typed: the rules of strict aliasing hold for both.
@@ -36,6 +40,7 @@ private:
   bool mayLeadTo(const clang::VarDecl *Scalar, const Place &Pointer) const;
 
   const Unit &U;
+  SymbolTable &Symbols;
   const Effects &Region;
   std::function<bool(const clang::VarDecl *)> IsSheltered;
   std::map<std::tuple<const void *, const void *, size_t, unsigned>, unsigned>

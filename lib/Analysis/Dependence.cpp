@@ -38,7 +38,8 @@ public:
          bool Disturbed)
       : U(U), List(List), KernelEffects(effectsOf(U, Setting.Kernel)),
         Disturbed(Disturbed),
-        Aliases(U, effectsOf(U, Setting.Region), Setting.IsSheltered),
+        Aliases(U, List.Symbols, effectsOf(U, Setting.Region),
+                Setting.IsSheltered),
         HostKnows(Setting.HostKnows),
         Bounds(U, List.Symbols, [this](const Expr *E) { return isSteady(E); }),
         Names(U) {}

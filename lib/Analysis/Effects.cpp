@@ -94,6 +94,29 @@ const Effects &effectsOfClauses(const Unit &U, const Directive &D) {
   return remember(U, &D, [&](Summariser &S) { S.runClauses(D); });
 }
 
+const BlockIndex &indexOf(const Unit &U, const CompoundStmt *Block) {
+  auto [Entry, IsNew] = knownEffects(U).Blocks.try_emplace(Block);
+  BlockIndex &Index = Entry->second;
+  if (!IsNew)
+    return Index;
+  for (auto [Position, S] : llvm::enumerate(Block->body())) {
+    const Effects &Here = effectsOf(U, S);
+    auto Note = [&](const VarDecl *V) {
+      SmallVector<unsigned, 2> &Positions = Index.Touching[V];
+      if (Positions.empty() || Positions.back() != Position)
+        Positions.push_back(Position);
+    };
+    llvm::for_each(Here.Variables.keys(), Note);
+    llvm::for_each(Here.Unnamed.keys(), Note);
+    llvm::for_each(Here.Declared, Note);
+    if (jumpOutOf(S))
+      Index.Jumps.push_back(Position);
+    if (Here.HasLabel || Here.HasCase)
+      Index.Entries.push_back(Position);
+  }
+  return Index;
+}
+
 static const FunctionDecl *ownerOf(const VarDecl *V) {
   const DeclContext *Scope = V->getDeclContext();
   while (Scope && !isa<FunctionDecl>(Scope))

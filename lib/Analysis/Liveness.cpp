@@ -51,22 +51,35 @@ bool anyExposed(const Unit &U, ArrayRef<const Stmt *> Code, const VarDecl *V) {
                       [&](const Stmt *S) { return flowOf(U, S, V).Exposed; });
 }
 
-/// A label lets control in behind an assignment.
-bool startsWithLabel(const Stmt *S) {
-  while (const auto *Case = dyn_cast<SwitchCase>(S))
-    S = Case->getSubStmt();
-  return isa<LabelStmt>(S);
+bool jumpsBetween(const BlockIndex &Index, unsigned First, unsigned End) {
+  const auto Next = llvm::lower_bound(Index.Jumps, First);
+  return Next != Index.Jumps.end() && *Next < End;
+}
+
+/// Of the statements from position \p First on.
+Flow flowFrom(const Unit &U, const CompoundStmt *Block, unsigned First,
+              const VarDecl *V) {
+  const BlockIndex &Index = indexOf(U, Block);
+  const ArrayRef<unsigned> Touching = Index.of(V);
+  for (unsigned Position :
+       llvm::make_range(llvm::lower_bound(Touching, First), Touching.end())) {
+    const Flow Next = flowOf(U, Block->body_begin()[Position], V);
+    if (Next.Exposed)
+      return {true, false};
+    if (Next.Assigned)
+      return {false, !jumpsBetween(Index, First, Position)};
+  }
+  return {};
 }
 
 Flow flowOfBlock(const Unit &U, const CompoundStmt *Block, const VarDecl *V) {
-  ArrayRef<const Stmt *> Code(Block->body_begin(), Block->size());
-  Flow Result = flowOfSequence(U, Code, V);
-  for (size_t Entry = 1; Entry < Code.size(); ++Entry)
-    if (isa<SwitchCase>(Code[Entry]) || startsWithLabel(Code[Entry])) {
-      Flow FromLabel = flowOfSequence(U, Code.drop_front(Entry), V);
-      Result.Exposed |= FromLabel.Exposed;
-      Result.Assigned &= FromLabel.Assigned;
-    }
+  Flow Result = flowFrom(U, Block, 0, V);
+  // A label lets control in behind an assignment.
+  for (unsigned Entry : indexOf(U, Block).Entries) {
+    const Flow FromLabel = flowFrom(U, Block, Entry, V);
+    Result.Exposed |= FromLabel.Exposed;
+    Result.Assigned &= FromLabel.Assigned;
+  }
   return Result;
 }
 
@@ -92,6 +105,9 @@ Flow flowOf(const Unit &U, const Stmt *S, const VarDecl *V) {
     return flowOf(U, Case->getSubStmt(), V);
   if (isa<LabelStmt, AttributedStmt, ParenExpr, FullExpr>(S))
     return flowOfSequence(U, childrenOf(S), V);
+  // A jump to its inside passes its header by.
+  if (Here.HasLabel || Here.HasCase)
+    return {anyExposed(U, childrenOf(S), V), false};
   if (const auto *If = dyn_cast<IfStmt>(S)) {
     Flow Test = flowOfSequence(
         U, {If->getInit(), If->getConditionVariableDeclStmt(), If->getCond()},
@@ -164,7 +180,7 @@ bool Liveness::isLiveAfter(const Stmt *S, const VarDecl *V,
     return effectsOf(U, All, S).of(V).Read || flowOf(U, S, V).Exposed;
   }
   // A jump may pass an assignment by, but only to a place that is looked at.
-  SmallVector<const Stmt *> Passed{S};
+  bool Jumps = false;
   for (; S != Within && parentOf(S); S = parentOf(S)) {
     const Stmt *Parent = parentOf(S);
     if (const Directive *D = U.Directives.at(Parent); D && names(D->Private, V))
@@ -174,15 +190,16 @@ bool Liveness::isLiveAfter(const Stmt *S, const VarDecl *V,
       return true;
     if (!Block)
       continue;
-    ArrayRef<const Stmt *> Code(Block->body_begin(), Block->size());
-    Code = Code.drop_until([S](const Stmt *Other) { return Other == S; })
-               .drop_front();
-    Flow Rest = flowOfSequence(U, Code, V);
+    const unsigned Position =
+        llvm::find(Block->body(), S) - Block->body_begin();
+    const Flow Rest = flowFrom(U, Block, Position + 1, V);
     if (Rest.Exposed)
       return true;
-    if (Rest.Assigned && !anyJumps(Passed))
+    const BlockIndex &Index = indexOf(U, Block);
+    Jumps |= jumpsBetween(Index, Position, Position + 1);
+    if (Rest.Assigned && !Jumps)
       return false;
-    llvm::append_range(Passed, Code);
+    Jumps |= jumpsBetween(Index, Position, Block->size());
   }
   return false;
 }

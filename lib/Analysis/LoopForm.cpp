@@ -24,7 +24,7 @@ void splitCommas(const Expr *E, SmallVectorImpl<const Expr *> &Parts) {
   splitCommas(Comma->getRHS(), Parts);
 }
 
-Error readStart(const Stmt *Init, Inductions &Variables) {
+Error readStart(const Unit &U, const Stmt *Init, Inductions &Variables) {
   if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Init)) {
     for (const Decl *D : Declaration->decls()) {
       const auto *V = dyn_cast<VarDecl>(D);
@@ -32,7 +32,11 @@ Error readStart(const Stmt *Init, Inductions &Variables) {
         return createStringError(
             "its header declares a variable with no value");
       const Expr *Start = V->getInit();
-      if (const auto *Braces = dyn_cast<InitListExpr>(Start))
+      const auto *Braces = dyn_cast<InitListExpr>(Start);
+      if (Braces && Braces->getNumInits() == 0 && V->getType()->isIntegerType())
+        Start = IntegerLiteral::Create(U.Context, llvm::APInt(32, 0),
+                                       U.Context.IntTy, {});
+      else if (Braces)
         Start = Braces->getNumInits() == 1 ? Braces->getInit(0) : nullptr;
       if (!Start)
         return createStringError("its start is not one value");
@@ -233,7 +237,7 @@ Error checkInvariance(const Unit &U, const LoopForm &Form) {
 Expected<LoopForm> analyzeFor(const Unit &U, const ForStmt *For) {
   LoopForm Form{For, For->getBody(), {For->getForLoc(), For->getRParenLoc()}};
   Inductions Variables;
-  if (Error E = readStart(For->getInit(), Variables))
+  if (Error E = readStart(U, For->getInit(), Variables))
     return E;
   if (Error E = readSteps(U, For->getInc(), Variables))
     return E;
@@ -262,9 +266,10 @@ Expected<LoopForm> analyzeRange(const Unit &U, const CXXForRangeStmt *For) {
   auto Has = [&](StringRef Name) {
     return !Class->lookup(&U.Context.Idents.get(Name)).empty();
   };
+  Form.ByIterators = hasPointerIterators(For);
   if (const auto *Array = U.Context.getAsConstantArrayType(T))
     Form.ConstantTrips = Array->getSExtSize();
-  else if (!Class || !Has("data") || !Has("size"))
+  else if (!Form.ByIterators && (!Class || !Has("data") || !Has("size")))
     return createStringError(
         "its range is neither an array nor a container with data() and size()");
   if (For->getInit() || isa<DecompositionDecl>(Form.Index.Var))
@@ -320,6 +325,21 @@ const Stmt *soleStatement(const Stmt *Body) {
     Sole = S;
   }
   return Sole ? soleStatement(Sole) : nullptr;
+}
+
+bool hasPointerIterators(const CXXForRangeStmt *For) {
+  const CXXRecordDecl *Class =
+      For->getRangeInit()->getType()->getAsCXXRecordDecl();
+  return Class && !Class->isInStdNamespace() &&
+         llvm::all_of(
+             std::array{For->getBeginStmt(), For->getEndStmt()},
+             [](const DeclStmt *Iterator) {
+               const auto *V = Iterator
+                                   ? cast<VarDecl>(Iterator->getSingleDecl())
+                                   : nullptr;
+               return V && V->getType()->isPointerType() &&
+                      isa<CXXMemberCallExpr>(V->getInit()->IgnoreImplicit());
+             });
 }
 
 bool isForLoop(const Stmt *S) {

@@ -47,6 +47,7 @@ private:
   bool isFree(const Stmt *S) const { return !effectsOf(U, S).mentions(V); }
   bool foldsExactly(QualType Computed, ReductionOp Op) const;
   bool holds(const Expr *Value) const;
+  bool fitsIn(QualType Compared) const;
   MaybeOp matchUpdate(const Stmt *S) const;
   MaybeOp matchValue(const Expr *Value) const;
   MaybeOp matchCall(const CallExpr *Call) const;
@@ -79,6 +80,24 @@ bool Matcher::holds(const Expr *Value) const {
   if (Type->isSignedIntegerType() == Other->isSignedIntegerType())
     return OtherWidth <= Width;
   return Type->isSignedIntegerType() && OtherWidth < Width;
+}
+
+/// In a type that changes the variable's value, the order is another one.
+bool Matcher::fitsIn(QualType Compared) const {
+  const ASTContext &Context = U.Context;
+  if (Compared->isRealFloatingType())
+    return Type->isRealFloatingType()
+               ? Context.getFloatingTypeOrder(Compared, Type) >= 0
+               : Context.getIntWidth(Type) <=
+                     llvm::APFloat::semanticsPrecision(
+                         Context.getFloatTypeSemantics(Compared));
+  if (!Compared->isIntegerType() || !Type->isIntegerType())
+    return false;
+  const bool Signed = Type->isSignedIntegerType();
+  return Signed == Compared->isSignedIntegerType()
+             ? Context.getIntWidth(Type) <= Context.getIntWidth(Compared)
+             : !Signed &&
+                   Context.getIntWidth(Type) < Context.getIntWidth(Compared);
 }
 
 /// A null \p IfFalse leaves the variable as it is.
@@ -114,7 +133,7 @@ MaybeOp Matcher::matchCall(const CallExpr *Call) const {
                    .Default(std::nullopt);
   for (unsigned Side : {0, 1}) {
     const Expr *Own = Call->getArg(Side), *Other = Call->getArg(1 - Side);
-    if (isFree(Other) && holds(Other) &&
+    if (isFree(Other) && holds(Other) && fitsIn(Call->getType()) &&
         (isVariable(Own) || matchValue(Own) == Op))
       return Op;
   }
@@ -185,6 +204,10 @@ bool Matcher::scan(const Stmt *S) {
   }
   if (isa<Expr, DeclStmt, ReturnStmt, OpenACCAtomicConstruct>(S))
     return false;
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return llvm::all_of(indexOf(U, Block).of(V), [&](unsigned Position) {
+      return scan(Block->body_begin()[Position]);
+    });
   // The value of a condition is used, so an update there is no reduction.
   const Expr *Condition = nullptr;
   if (const auto *If = dyn_cast<IfStmt>(S))
@@ -202,6 +225,27 @@ bool Matcher::scan(const Stmt *S) {
                       [&](const Stmt *Child) { return scan(Child); });
 }
 
+/// A reduction by `&&` or `||` leaves 0 or 1. So does the loop, if \p V starts
+/// as one of these or each iteration assigns it.
+bool endsAsTruthValue(const Unit &U, const Stmt *Code, const VarDecl *V) {
+  const auto *Owner = dyn_cast<FunctionDecl>(V->getDeclContext());
+  const std::optional<int64_t> Start = V->isLocalVarDecl() &&
+                                               V->hasLocalStorage() &&
+                                               !V->getType()->isReferenceType()
+                                           ? constantOf(U, V->getInit())
+                                           : std::nullopt;
+  if (objectType(V)->isBooleanType() ||
+      (Owner && (Start == 0 || Start == 1) &&
+       !effectsOf(U, Owner->getBody(), Code).of(V).mayChange()))
+    return true;
+  bool Always = false;
+  walk(Code, [&](const Stmt *S) {
+    Always |= isa<Expr>(S) && effectsOf(U, S).of(V).Written;
+    return !isa<Expr, IfStmt, SwitchStmt, WhileStmt>(S) && !jumpOutOf(S);
+  });
+  return Always;
+}
+
 } // namespace
 
 MaybeOp findReduction(const Unit &U, const Stmt *Code, const VarDecl *V) {
@@ -210,7 +254,11 @@ MaybeOp findReduction(const Unit &U, const Stmt *Code, const VarDecl *V) {
       Type.isVolatileQualified())
     return std::nullopt;
   Matcher Updates(U, V);
-  return Updates.scan(Code) ? Updates.Found : std::nullopt;
+  if (!Updates.scan(Code) || ((Updates.Found == ReductionOp::And ||
+                               Updates.Found == ReductionOp::Or) &&
+                              !endsAsTruthValue(U, Code, V)))
+    return std::nullopt;
+  return Updates.Found;
 }
 
 StringRef spelling(ReductionOp Op) {

@@ -48,6 +48,34 @@ static bool mayBeBoundTo(const Unit &U, const VarDecl *Reference,
            Object->getDeclContext() == Reference->getDeclContext());
 }
 
+static bool isKeptOutside(const Unit &U, const VarDecl *V, const Stmt *Code) {
+  const auto *Owner = dyn_cast<FunctionDecl>(V->getDeclContext());
+  return !Owner || isa<CXXConstructorDecl>(Owner) ||
+         effectsOf(U, Owner->getBody(), Code).of(V).AddressKept;
+}
+
+/// A pointer that the trace lost may come from any address that the code keeps.
+static std::vector<ScalarAlias> keptAddresses(const Unit &U, const Stmt *Code,
+                                              const VarDecl *Scalar) {
+  const Effects &Whole = effectsOf(U, Code);
+  const bool Refers = Scalar->getType()->isReferenceType();
+  std::vector<ScalarAlias> Found;
+  if (Refers && (Whole.Self.Target & touch::Keeps))
+    Found.push_back({Scalar, Kind::Object});
+  for (const auto &[V, Name] : firstNamesIn(Code)) {
+    if (V == Scalar || Whole.declares(V) || !Whole.of(V).isPassedOn())
+      continue;
+    if (objectType(V)->isPointerType() ||
+        objectType(V)->isIncompleteArrayType())
+      Found.push_back({Scalar, Kind::Pointer, nullptr, Name});
+    else if (!objectType(V)->isIncompleteType() &&
+             (Refers ? mayBeBoundTo(U, Scalar, V)
+                     : V->getType()->isReferenceType()))
+      Found.push_back({Scalar, Kind::Object, V});
+  }
+  return Found;
+}
+
 std::vector<ScalarAlias>
 findScalarAliases(const Unit &U, const Stmt *Code,
                   llvm::function_ref<bool(const VarDecl *)> Matters) {
@@ -55,13 +83,17 @@ findScalarAliases(const Unit &U, const Stmt *Code,
   auto IsExposed = [&](const VarDecl *V) {
     return objectType(V)->isScalarType() && !objectType(V)->isPointerType() &&
            Whole.mentions(V) && !Whole.declares(V) &&
-           !isImmutable(U, V->getType()) && mayBeAliased(U, V) && Matters(V);
+           !isImmutable(U, V->getType()) && mayBeAliased(U, V) && Matters(V) &&
+           (!V->hasLocalStorage() || V->getType()->isReferenceType() ||
+            isKeptOutside(U, V, Code));
   };
   if (llvm::none_of(Whole.Variables.keys(), IsExposed))
     return {};
 
   // One access for each base and kind of use, as subscripts do not matter.
-  const AccessList &List = accessesOfCode(U, Code);
+  AccessList &List = accessesOfCode(U, Code);
+  Aliasing Aliases(U, List.Symbols, Whole,
+                   [](const VarDecl *) { return false; });
   std::vector<MemoryAccess> Distinct;
   std::set<std::tuple<Place, const void *, bool, bool>> Seen;
   for (MemoryAccess Access : List.All) {
@@ -73,7 +105,8 @@ findScalarAliases(const Unit &U, const Stmt *Code,
     Place Shape = Access.Where;
     for (Step &Each : Shape.Path)
       Each.Index = Each.Index.varies() ? Polynomial::of(Varying) : Each.Index;
-    if (!Seen.emplace(Shape, Access.Type.getTypePtr(), Access.Writes, Direct)
+    if (!Seen.emplace(Shape, Access.Type.getTypePtr(), Access.Writes,
+                      Aliases.isSwept(Access.Where))
              .second)
       continue;
     if (Direct && V->getType()->isReferenceType())
@@ -81,10 +114,20 @@ findScalarAliases(const Unit &U, const Stmt *Code,
     Distinct.push_back(std::move(Access));
   }
 
-  Aliasing Aliases(U, Whole, [](const VarDecl *) { return false; });
   std::vector<ScalarAlias> Found;
   std::set<std::tuple<const VarDecl *, Kind, const VarDecl *, unsigned>> Known;
   ExpressionNumbers Names(U);
+  auto Add = [&](const ScalarAlias &Way) {
+    const bool IsNew =
+        !Known.contains({Way.Object, Kind::Object, Way.Scalar, 0}) &&
+        Known
+            .emplace(Way.Scalar, Way.What, Way.Object,
+                     Way.Name ? Names.of(Way.Name) : 0)
+            .second;
+    if (IsNew)
+      Found.push_back(Way);
+    return IsNew;
+  };
   for (const MemoryAccess &Own : Distinct) {
     const VarDecl *V = Own.Where.Start.Variable;
     if (!V || !IsExposed(V))
@@ -98,12 +141,8 @@ findScalarAliases(const Unit &U, const Stmt *Code,
           !Aliases.overlapOf(Own, Other).Possible)
         continue;
       const ScalarAlias Way = wayOf(V, Other.Where, Whole, List.Disturbs);
-      if (!Known.contains({Way.Object, Kind::Object, V, 0}) &&
-          Known
-              .emplace(V, Way.What, Way.Object,
-                       Way.Name ? Names.of(Way.Name) : 0)
-              .second)
-        Found.push_back(Way);
+      if (Add(Way) && Way.What == Kind::Unnamed)
+        llvm::for_each(keptAddresses(U, Code, V), Add);
     }
   }
   return Found;

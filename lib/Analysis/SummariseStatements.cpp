@@ -48,6 +48,8 @@ void Summariser::merge(const Effects &Other, Naming How) {
     return;
   Result.Declared.insert_range(Other.Declared);
   Result.This |= Other.This;
+  Result.HasLabel |= Other.HasLabel;
+  Result.HasCase |= Other.HasCase;
   Result.Self.add(Other.Self);
   Result.ReadsAtEnd |= Other.ReadsAtEnd;
   Result.WritesAtEnd |= Other.WritesAtEnd;
@@ -216,8 +218,12 @@ void Summariser::run(const Stmt *S) {
   } else if (onlyRunsChildren(S)) {
     Result.Repeats |=
         isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, GotoStmt>(S);
+    const bool HadCase = Result.HasCase;
     for (const Stmt *Child : childrenOf(S))
       include(Child);
+    Result.HasLabel |= isa<LabelStmt>(S);
+    Result.HasCase =
+        isa<SwitchStmt>(S) ? HadCase : Result.HasCase || isa<SwitchCase>(S);
   } else {
     runUnknown(S);
   }

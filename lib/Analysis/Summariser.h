@@ -39,6 +39,7 @@ struct KnownEffects {
   llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Scopes;
   llvm::DenseSet<const clang::Stmt *> Scanned;
 
+  std::map<const clang::Stmt *, BlockIndex> Blocks;
   std::map<const clang::Stmt *, std::shared_ptr<AccessList>> Traces;
   std::map<const clang::Stmt *, std::shared_ptr<std::vector<Stride>>> Strides;
 };

@@ -89,10 +89,22 @@ const Stmt *jumpOutOf(const Stmt *S, bool CountContinue) {
   return findJump(S, S, true, CountContinue);
 }
 
-bool hasLabel(const Stmt *S) {
-  bool Found = false;
-  walk(S, [&](const Stmt *Part) { return !(Found |= isa<LabelStmt>(Part)); });
-  return Found;
+FirstNames firstNamesIn(const Stmt *S) {
+  FirstNames Names;
+  // A capture that `[&]` implies has a node, but no text.
+  llvm::SmallPtrSet<const Stmt *, 4> Unwritten;
+  walk(S, [&](const Stmt *Part) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(Part))
+      for (auto [Held, Value] :
+           llvm::zip(Lambda->captures(), Lambda->capture_inits()))
+        if (Held.isImplicit())
+          Unwritten.insert(Value);
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Part);
+        variableOf(Name) && !Unwritten.contains(Name))
+      Names.try_emplace(variableOf(Name), Name);
+    return !Unwritten.contains(Part);
+  });
+  return Names;
 }
 
 QualType objectType(const VarDecl *V) {

@@ -178,6 +178,9 @@ TracedValue Tracer::evaluateUnary(const UnaryOperator *Unary) {
   }
   if (Unary->getOpcode() == UO_AddrOf) {
     Place Where = locate(Operand);
+    if (Where.Start.What == Root::Kind::Temporary && Where.Path.empty() &&
+        Operand->getType()->isArithmeticType())
+      return lost();
     return isFirstRow(Where) ? blur(Where) : Where;
   }
   Value = read(Operand);
@@ -254,6 +257,7 @@ TracedValue Tracer::compute(const Expr *E) {
   if (const auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
     construct(Construction);
   } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+    llvm::SaveAndRestore Unwritten(InInitializer, true);
     for (const Expr *Capture : Lambda->capture_inits())
       run(Capture);
   } else if (const auto *Short = dyn_cast<BinaryConditionalOperator>(E)) {
@@ -296,7 +300,7 @@ TracedValue Tracer::evaluate(const Expr *E) {
 
   // Remember how the host can ask for a value that we could not take apart.
   const auto *Number = std::get_if<Polynomial>(&Value);
-  if (Number && Frames.size() == 1 && !Number->varies() &&
+  if (Number && Frames.size() == 1 && !InInitializer && !Number->varies() &&
       *Number == Polynomial::of(Number->top()) &&
       !Result.Symbols[Number->top()].Source)
     Result.Symbols[Number->top()].Source = E;

@@ -193,6 +193,10 @@ Place Tracer::locate(const Expr *E) {
     return Where ? *Where : lost();
   }
   compute(E);
+  // Both sides of a choice have been read, and that is all that `const` allows.
+  if (isa<ConditionalOperator>(E) && E->getType().isConstQualified() &&
+      E->getType()->isArithmeticType())
+    return temporary();
   return isa<StringLiteral, PredefinedExpr, CompoundLiteralExpr>(E)
              ? temporary()
              : lost();
@@ -265,7 +269,7 @@ TracedValue Tracer::loadFixed(const Place &From, QualType Type,
   Symbol &Value = Result.Fixtures[From];
   if (!Value)
     Value = Math.unknown(Type, Fixed).top();
-  if (Frames.size() == 1 && !Result.Symbols[Value].Source)
+  if (Frames.size() == 1 && !InInitializer && !Result.Symbols[Value].Source)
     Result.Symbols[Value].Source = Source;
   return Polynomial::of(Value);
 }

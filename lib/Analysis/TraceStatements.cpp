@@ -151,7 +151,12 @@ void Tracer::declare(const VarDecl *V, const Stmt *Where) {
       isa<LambdaExpr>(V->getInit()->IgnoreImplicit()))
     CopiesOfClosure[V] = Copies;
   if (V->getType()->isReferenceType()) {
-    Bindings.insert_or_assign(V, locate(V->getInit()));
+    // A temporary that stands for a choice of objects misses what they get
+    // later.
+    const Place Object = locate(V->getInit());
+    const bool Chosen = Object.Start.What == Root::Kind::Temporary &&
+                        effectsOf(U, Where).KeptTemporaries.empty();
+    Bindings.insert_or_assign(V, Chosen ? lost() : Object);
     return;
   }
   Place Own{{Root::Kind::Variable, V}};

@@ -613,6 +613,15 @@ void describeHeader(const Unit &U, Loop &L) {
         L.Hoisted.insert(E);
   };
   Describe(Form.Index);
+  // A temporary must outlive its elements, and the loop's variable may hide a
+  // name.
+  if (Form.Range && (Form.Range->IgnoreImplicit()->isPRValue() ||
+                     llvm::any_of(effectsOf(U, Form.Range).Variables.keys(),
+                                  [&](const VarDecl *V) {
+                                    return V->getDeclName() ==
+                                           Form.Index.Var->getDeclName();
+                                  })))
+    L.Hoisted.insert(Form.Range);
   llvm::for_each(Form.Companions, Describe);
 }
 

@@ -40,6 +40,8 @@ public:
 private:
   void addObject(const VarDecl *V, bool Written);
   void addPointer(const VarDecl *V);
+  void addMovingPointer(const VarDecl *V);
+  const Expr *nameOf(const VarDecl *V);
   bool hostKnows(const Expr *E) const;
 
   const RegionContext &Around;
@@ -49,8 +51,7 @@ private:
   const Effects &Whole;
   DefaultClause Default;
   VariableSet Done;
-  /// Where the region first names each pointer.
-  llvm::DenseMap<const VarDecl *, const Expr *> Names;
+  FirstNames Names;
 };
 
 void ImplicitFinder::addObject(const VarDecl *V, bool Written) {
@@ -87,6 +88,21 @@ bool ImplicitFinder::hostKnows(const Expr *E) const {
          });
 }
 
+const Expr *ImplicitFinder::nameOf(const VarDecl *V) {
+  if (Names.empty())
+    Names = firstNamesIn(Body);
+  return Names.lookup(V);
+}
+
+/// A pointer that one launch moves for the next is kept on the device, where it
+/// starts at the device copy of its target. The host's stays as it is.
+void ImplicitFinder::addMovingPointer(const VarDecl *V) {
+  if (!nameOf(V) || !Done.insert(V).second)
+    return;
+  R.Implicit.push_back({V, DataClause::CopyIn});
+  R.Implicit.push_back({V, DataClause::Attach, nameOf(V)});
+}
+
 void ImplicitFinder::addPointer(const VarDecl *V) {
   const DataItem *Visible = Around.visibleClause(V, /*Whole=*/false);
   if (!Done.insert(V).second || Default == DefaultClause::Present ||
@@ -95,13 +111,7 @@ void ImplicitFinder::addPointer(const VarDecl *V) {
        (!Visible->Ref.Bounds.empty() ||
         Visible->Clause == DataClause::Present)))
     return;
-  if (Names.empty())
-    walk(Body, [&](const Stmt *S) {
-      if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-        Names.try_emplace(variableOf(Name), Name);
-      return true;
-    });
-  const Expr *Name = Names.lookup(V);
+  const Expr *Name = nameOf(V);
   if (!Name)
     return;
   auto HostKnows = [&](const Expr *E) { return hostKnows(E); };
@@ -148,6 +158,9 @@ void ImplicitFinder::addKernel(const Kernel &K) {
       continue;
     if (Passed.How == Passing::Address && objectType(V)->isPointerType())
       addPointer(V);
+    else if (objectType(V)->isPointerType() && !Created.contains(V) &&
+             !Around.visibleClause(V, /*Whole=*/true))
+      addMovingPointer(V);
     else // A pointer may be aimed at it, too.
       addObject(V, Whole.of(V).mayChange() ||
                        (!isScalar(V) && Whole.WritesMemory));

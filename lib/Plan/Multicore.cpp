@@ -112,7 +112,7 @@ void block(CoreLoop &Core, StringRef Name, StringRef Why) {
 void addCopy(CoreLoop &Core, const Private &Copy) {
   if (Copy.Section)
     Core.Sections.push_back(Copy);
-  else if (Copy.First || objectType(Copy.Var)->getAsCXXRecordDecl())
+  else if (startsAsCopy(Copy))
     Core.First.push_back(Copy.Var);
   else
     Core.Uninitialized.push_back(Copy.Var);
@@ -288,7 +288,8 @@ void CorePlanner::takeThreads(CoreLoop &Core) const {
   if (hasDoubts(L))
     Core.Tested = &Step;
   Core.Copied = L.Proof.ControlInDoubt;
-  if ((hasDoubts(L) && !L.isPartitioned()) || (Core.Copied && hasLabel(L.For)))
+  if ((hasDoubts(L) && !L.isPartitioned()) ||
+      (Core.Copied && effectsOf(U, L.For).HasLabel))
     Core.Obstacle = "its accesses may overlap";
   for (const Effects::VariableMap *Used : {&Body.Variables, &Body.Unnamed})
     for (const VarDecl *V : Used->keys())
@@ -374,6 +375,15 @@ void CorePlanner::plan(const Loop &L, bool InThreads,
 }
 
 } // namespace
+
+bool startsAsCopy(const Private &Copy) {
+  const CXXRecordDecl *Class = objectType(Copy.Var)->getAsCXXRecordDecl();
+  return Copy.First ||
+         (Class && (!Class->hasDefaultConstructor() || Class->isLambda() ||
+                    objectType(Copy.Var).isConstQualified() ||
+                    (Class->hasSimpleCopyConstructor() &&
+                     !Class->hasSimpleCopyAssignment())));
+}
 
 std::vector<CoreLoop> planCores(const Unit &U, const Region &R) {
   std::vector<CoreLoop> Result;

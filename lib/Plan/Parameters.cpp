@@ -231,6 +231,7 @@ void chooseParameters(Planner &P) {
     if (Copy != K.Privates.end() && !Copy->First)
       continue;
     VariableUse Use = Needs.of(V);
+    Use.WholeArray |= K.Exported.contains(V) && V->hasInit();
     Parameter Passed{V, passingOf(P, V, Use)};
     if (Passed.How == Passing::Copy && objectType(V)->isPointerType())
       Passed.Section = &P.privateClause(V)->Bounds.front();
@@ -240,7 +241,11 @@ void chooseParameters(Planner &P) {
       K.Privates.erase(Copy);
     else
       Passed.Initial = Copy != K.Privates.end();
-    Passed.Dereferenced = Use.Dereferenced || !objectType(V)->isPointerType();
+    // What the kernel follows may be only the values that it gives the pointer.
+    const bool Overwritten =
+        Use.Escapes || (Use.Written && V->isLocalVarDecl() && !V->hasInit());
+    Passed.Dereferenced =
+        (Use.Dereferenced && !Overwritten) || !objectType(V)->isPointerType();
     Passed.Restrict =
         (Passed.How == Passing::Address || P.isDevicePointer(V)) &&
         !Passed.Initial && !Use.Written && Aliases.isUnaliased(V);

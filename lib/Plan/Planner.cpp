@@ -113,7 +113,10 @@ Sharing RegionContext::sharingOf(const VarDecl *V) const {
     return OnDevice.contains(V) ? Sharing::Mapped : Sharing::Pointer;
   if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
       Class && Class->isLambda())
-    return Sharing::FirstPrivate;
+    return visibleClause(V, /*Whole=*/true) &&
+                   (effectsOf(U, Region->Body).of(V).Itself & touch::Writes)
+               ? Sharing::Mapped
+               : Sharing::FirstPrivate;
   return !isScalar(V) || inKernels() || visibleClause(V, /*Whole=*/true)
              ? Sharing::Mapped
              : Sharing::FirstPrivate;

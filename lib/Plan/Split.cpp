@@ -5,6 +5,7 @@
 
 #include "Planner.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 
 using namespace clang;
@@ -16,6 +17,19 @@ using Kind = HostStep::Kind;
 
 /// A launch for each trip of an outer loop costs more than so few lanes gain.
 constexpr int64_t FewestTripsToLaunch = 16;
+
+/// Whether the host can declare room for \p V, which one launch then fills and
+/// others use.
+bool canOutliveLaunch(const Unit &U, const VarDecl *V) {
+  const QualType Element = U.Context.getBaseElementType(V->getType());
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  if (Class && (Class->isLambda() || !Class->hasTrivialDefaultConstructor() ||
+                !Class->hasSimpleCopyAssignment()))
+    return false;
+  return V->hasLocalStorage() && !V->getType()->isReferenceType() &&
+         V->getType().isTrivialType(U.Context) && !isa<DecompositionDecl>(V) &&
+         !V->getType()->isVariablyModifiedType() && !V->hasAttr<CleanupAttr>();
+}
 
 class Splitter {
 public:
@@ -87,7 +101,7 @@ bool Splitter::hostCanRun(const Stmt *S,
   bool ReadsPointer = false, WritesNumber = isa<Expr>(S) && Loaded;
   for (const VarDecl *V : Here.Declared) {
     if (!isScalar(V) || V->getType()->isReferenceType() ||
-        Around.OnDevice.contains(V))
+        V->hasAttr<CleanupAttr>() || Around.OnDevice.contains(V))
       return false;
     WritesNumber |= !V->getType()->isPointerType();
   }
@@ -119,14 +133,15 @@ std::optional<HostStep> Splitter::splitBlock(const CompoundStmt *Block) {
       Result.Steps.push_back(step(Kind::Launch, S));
   };
   for (const Stmt *S : Block->body()) {
+    // An object with no name would end with its launch, and not with the block.
+    if (isa<DeclStmt, Expr>(S) && !effectsOf(U, S).KeptTemporaries.empty())
+      return std::nullopt;
     const auto *Declaration = dyn_cast<DeclStmt>(S);
     if (Declaration && !hostCanRun(S)) {
       HostStep Declared = step(Kind::Declaration, S);
       for (const Decl *D : Declaration->decls()) {
         const auto *V = dyn_cast<VarDecl>(D);
-        if (!V || !V->hasLocalStorage() || V->getType()->isReferenceType() ||
-            !V->getType().isTrivialType(U.Context) ||
-            V->getType()->isVariablyModifiedType())
+        if (!V || !canOutliveLaunch(U, V))
           return std::nullopt;
         Declared.Created.push_back(V);
       }
@@ -244,8 +259,11 @@ bool Splitter::noteDeviceScalars(const HostStep &Root) {
       if (!isScalar(V) || Here.declares(V))
         continue;
       // A pointer that later launches get must not lead to this one's copy.
-      if (Use.AddressKept && !objectType(V).isConstQualified() &&
-          llvm::any_of(Step.Code, llvm::IsaPred<DeclStmt>))
+      if (Use.AddressKept && &Step != &Root &&
+          !objectType(V)->isPointerType() &&
+          llvm::any_of(Step.Code, [&](const Stmt *S) {
+            return isa<DeclStmt, Expr>(S) && effectsOf(U, S).of(V).AddressKept;
+          }))
         Around.OnDevice.insert(V);
       if (!Use.mayChange())
         continue;

@@ -115,6 +115,9 @@ struct Effects {
   bool MayTrap = false;
   /// It has a loop or a `goto`.
   bool Repeats = false;
+  /// Control may come in halfway: at a label, or at a `case` of an outer
+  /// switch.
+  bool HasLabel = false, HasCase = false;
   /// Compound literals and temporaries whose address outlives their expression.
   llvm::SmallVector<const clang::Expr *, 0> KeptTemporaries;
   /// The directives of the gang, worker and vector routines that it calls,
@@ -146,6 +149,22 @@ const Effects &effectsOfFunction(const Unit &U, const clang::FunctionDecl *F);
 
 /// Of the expressions in the clauses of \p D, without its body.
 const Effects &effectsOfClauses(const Unit &U, const Directive &D);
+
+/// Lets a question about one variable pass over the statements of a long block
+/// that have nothing to do with it. All lists hold positions, in order.
+struct BlockIndex {
+  llvm::DenseMap<const clang::VarDecl *, llvm::SmallVector<unsigned, 2>>
+      Touching;
+  /// The statements that may jump out of themselves, and those that control may
+  /// jump into.
+  std::vector<unsigned> Jumps, Entries;
+
+  llvm::ArrayRef<unsigned> of(const clang::VarDecl *V) const {
+    const auto Found = Touching.find(V->getCanonicalDecl());
+    return Found == Touching.end() ? llvm::ArrayRef<unsigned>() : Found->second;
+  }
+};
+const BlockIndex &indexOf(const Unit &U, const clang::CompoundStmt *Block);
 
 /// Whether a pointer or a reference with another name may lead to \p V.
 bool mayBeAliased(const Unit &U, const clang::VarDecl *V);

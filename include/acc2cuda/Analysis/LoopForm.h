@@ -4,6 +4,7 @@
 #define ACC2CUDA_ANALYSIS_LOOPFORM_H
 
 #include "acc2cuda/Frontend/Unit.h"
+#include "clang/AST/StmtCXX.h"
 #include "llvm/Support/Error.h"
 
 namespace acc2cuda {
@@ -37,6 +38,8 @@ struct LoopForm {
   std::vector<Induction> Companions;
   /// What a range-based loop runs over: an array or a contiguous container.
   const clang::Expr *Range = nullptr;
+  /// It is reached by `begin()` and `end()`, not by `data()` and `size()`.
+  bool ByIterators = false;
 
   /// BO_LT, BO_LE, BO_GT or BO_GE, with the index on the left.
   clang::BinaryOperatorKind Compare = clang::BO_LT;
@@ -68,6 +71,10 @@ const clang::Stmt *underLoopDirective(const Unit &U, const clang::Stmt *S);
 
 /// The one statement of \p Body, under any braces; null if it has more or none.
 const clang::Stmt *soleStatement(const clang::Stmt *Body);
+
+/// Whether the range is a class of the user's whose `begin()` and `end()` are
+/// pointers.
+bool hasPointerIterators(const clang::CXXForRangeStmt *For);
 
 bool isForLoop(const clang::Stmt *S);
 

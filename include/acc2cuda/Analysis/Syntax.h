@@ -4,6 +4,7 @@
 #define ACC2CUDA_ANALYSIS_SYNTAX_H
 
 #include "acc2cuda/Frontend/Unit.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <map>
@@ -41,8 +42,9 @@ std::optional<int64_t> constantOf(const Unit &U, const clang::Expr *E);
 /// The first `break`, `continue`, `return` or `goto` that leaves \p S.
 const clang::Stmt *jumpOutOf(const clang::Stmt *S, bool CountContinue = true);
 
-/// Whether there is a label in \p S, which a copy of its text would repeat.
-bool hasLabel(const clang::Stmt *S);
+/// Where the text of \p S first spells each variable.
+using FirstNames = llvm::MapVector<const clang::VarDecl *, const clang::Expr *>;
+FirstNames firstNamesIn(const clang::Stmt *S);
 
 /// The type of the object that \p V names.
 clang::QualType objectType(const clang::VarDecl *V);

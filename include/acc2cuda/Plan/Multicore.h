@@ -35,6 +35,10 @@ struct CoreLoop {
   std::vector<const clang::Stmt *> OwnAtomics;
 };
 
+/// Whether the host makes \p Copy from the original, as it must for a class
+/// that has no default constructor.
+bool startsAsCopy(const Private &Copy);
+
 /// The loops that get threads, SIMD or unrolling, or that have an obstacle.
 std::vector<CoreLoop> planCores(const Unit &U, const Region &R);
 

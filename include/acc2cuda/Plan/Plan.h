@@ -15,7 +15,7 @@ struct ImplicitData {
   const clang::VarDecl *Var = nullptr;
   /// CopyIn, Copy, Present, NoCreate or Attach.
   DataClause Clause = DataClause::Copy;
-  /// For Attach: the pointer member that the region follows.
+  /// For Attach: the pointer, as a rule a member, that the region follows.
   const clang::Expr *Member = nullptr;
   /// For a pointer: what the region touches through it.
   std::optional<Extent> Inferred;

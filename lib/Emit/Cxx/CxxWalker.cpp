@@ -3,6 +3,8 @@
 
 #include "Declarations/DeviceWalker.h"
 
+#include "acc2cuda/Analysis/LoopForm.h"
+
 using namespace clang;
 
 namespace acc2cuda {
@@ -296,7 +298,7 @@ bool CxxWalker::VisitIfStmt(const IfStmt *If) {
 }
 
 bool CxxWalker::VisitCXXForRangeStmt(const CXXForRangeStmt *Loop) {
-  if (isReplaced(Loop->getForLoc()))
+  if (isReplaced(Loop->getForLoc()) && !hasPointerIterators(Loop))
     return true;
   for (const DeclStmt *Iterator : {Loop->getBeginStmt(), Loop->getEndStmt()})
     if (Iterator)

@@ -3,6 +3,7 @@
 #include "acc2cuda/Emit/Host/HostCode.h"
 
 #include "acc2cuda/Emit/Text/HostSource.h"
+#include "acc2cuda/Plan/Multicore.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -64,10 +65,11 @@ std::string captureCalls(const Parameter &Closure) {
           Held.Name,
           concat("acc2cuda_captured(", Owner, ", ", Held.Path.back(), ")"),
           std::to_string(Held.Bytes));
-    if (Held.Path.size() > 1)
-      Text += objectCall(HostRegion, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT",
-                         Held.Name, concat(Owner, " + ", Held.Path.back()),
-                         "sizeof(void *)");
+    if (Held.Path.size() > 1 || Closure.How == Parameter::Passing::Reference)
+      Text += objectCall(
+          HostRegion, "ACC2CUDA_ATTACH | ACC2CUDA_IMPLICIT", Held.Name,
+          concat("(const char *)", Owner, " + ", Held.Path.back()),
+          "sizeof(void *)");
   }
   return Text;
 }
@@ -235,8 +237,7 @@ std::string hostPrivate(const Unit &U, const Private &Copy) {
                   hostLength(U, *Copy.Section, Name), "), ", int(Copy.First),
                   ");\n");
   QualType T = objectType(Copy.Var);
-  // A class may have no constructor but the one that copies.
-  bool Copies = Copy.First || T->getAsCXXRecordDecl();
+  bool Copies = startsAsCopy(Copy);
   return concat(!Copies            ? "ACC2CUDA_PRIVATE("
                 : T->isArrayType() ? "ACC2CUDA_FIRSTPRIVATE_ARRAY("
                                    : "ACC2CUDA_FIRSTPRIVATE(",

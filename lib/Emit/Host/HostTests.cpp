@@ -90,6 +90,11 @@ std::string aliasTest(const Unit &U, const ScalarTest &Test, bool OnCores) {
     addEmptyCases(U, *Test.Touched, Text);
     return concat(Text, Start, elements(U, Doubt.Name, *Test.Touched), "))");
   }
+  // Only a pointer into it leads to a variable by itself.
+  if (Doubt.What == Kind::Pointer &&
+      !Doubt.Scalar->getType()->isReferenceType())
+    return concat("(__UINTPTR_TYPE__)", Name, " - (__UINTPTR_TYPE__)", Scalar,
+                  " >= sizeof *", Scalar);
   if (OnCores)
     return "0";
   const std::string Alone = concat("acc2cuda_is_alone(", HostRegion, ", ",

@@ -213,7 +213,7 @@ void spreadOverCores(const Unit &U, ArrayRef<const Region *> Instances,
   }
   if (Texts.size() > Loops.size()) {
     const Stmt *Body = First.Construct->Body;
-    if (hasLabel(Body))
+    if (effectsOf(U, Body).HasLabel)
       return U.warning(First.Construct->Location,
                        "this region runs on one core, because it has a label "
                        "and may reach a scalar under two names");

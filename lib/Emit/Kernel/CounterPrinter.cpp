@@ -84,6 +84,11 @@ std::string CounterPrinter::prepareCount(const Loop &L) {
         Own.Offset, concat(Type, " ", Own.Offset),
         concat("acc2cuda_arg_offset(", HostRegion, ", ", *L.Over.Grid, ");"));
   }
+  if (L.Hoisted.contains(Form.Range)) {
+    Own.Starts[Form.Index.Var] = uniqueName(Index + "_range", Where);
+    Before += concat("auto &&", Own.Starts[Form.Index.Var], " = ",
+                     text(Form.Range), ";\n");
+  }
   for (const Induction *Variable : variablesOf(Form)) {
     if (Form.Range)
       break;
@@ -283,8 +288,12 @@ std::string CounterPrinter::declareIndices(const Loop &L) {
   if (Form.Range)
     return concat(
         Source.declare(Form.Index.Var->getType(), name(Form.Index.Var)), " = ",
-        Device.operand(Form.Range, BO_Mul),
-        Form.ConstantTrips ? "[" : ".data()[", Iteration, "];\n");
+        L.Hoisted.contains(Form.Range) ? Counts[&L].Starts[Form.Index.Var]
+                                       : Device.operand(Form.Range, BO_Mul),
+        Form.ConstantTrips ? "["
+        : Form.ByIterators ? ".begin()["
+                           : ".data()[",
+        Iteration, "];\n");
   std::string Text;
   for (const Induction *Variable : variablesOf(Form)) {
     QualType T = objectType(Variable->Var).getUnqualifiedType();

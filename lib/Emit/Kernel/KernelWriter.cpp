@@ -35,7 +35,13 @@ std::string heading(const Unit &U, const Kernel &K,
                            Offsets.size() > 1 ? " are" : " is",
                            " 0 unless the loop needs more than one grid."));
   SmallVector<std::string, 4> Pairs;
-  for (const AliasPair &Pair : K.Assumptions)
+  // A list of pairs would grow with the square of the number of pointers.
+  constexpr size_t MostPairs = 64;
+  if (K.Assumptions.size() > MostPairs)
+    Pairs.push_back("what it writes, and what its other pointers reach");
+  for (const AliasPair &Pair : K.Assumptions.size() > MostPairs
+                                   ? ArrayRef<AliasPair>()
+                                   : ArrayRef(K.Assumptions))
     if (std::string Next = concat(spelledText(U, Pair.First), " and ",
                                   spelledText(U, Pair.Second));
         !llvm::is_contained(Pairs, Next))

@@ -32,9 +32,14 @@ std::string Speller::start(const Induction &Variable) const {
 
 std::string Speller::trips(const LoopForm &Form, std::string Start,
                            std::string Step) const {
-  if (Form.Range)
+  if (Form.Range) {
+    const std::string Range =
+        Start.empty() ? operand(Form.Range, BO_Mul) : Start;
     return Form.ConstantTrips ? std::to_string(*Form.ConstantTrips)
-                              : operand(Form.Range, BO_Mul) + ".size()";
+           : Form.ByIterators
+               ? concat("(", Range, ".end() - ", Range, ".begin())")
+               : Range + ".size()";
+  }
   const Induction &Index = Form.Index;
   if (Start.empty())
     Start = start(Index);

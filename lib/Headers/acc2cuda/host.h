@@ -128,7 +128,14 @@ ACC2CUDA_HELPER void acc2cuda_free_private(char **memory) {
   __typeof__(&x[0]) x = acc2cuda_first_##x - acc2cuda_start_##x
 
 #ifdef __cplusplus
-#define ACC2CUDA_UNQUALIFIED(x) __remove_cv(__typeof__(x))
+/* Not `__remove_cv` itself, on which Clang crashes in some templates. */
+extern "C++" {
+template <class T> struct acc2cuda_unqualified {
+  typedef __remove_cv(T) type;
+};
+}
+#define ACC2CUDA_UNQUALIFIED(x)                                                \
+  typename acc2cuda_unqualified<__typeof__(x)>::type
 #else
 #define ACC2CUDA_UNQUALIFIED(x) __typeof_unqual__(x)
 #endif
