@@ -287,7 +287,11 @@ void CorePlanner::takeThreads(CoreLoop &Core) const {
   });
   if (hasDoubts(L))
     Core.Tested = &Step;
-  Core.Copied = L.Proof.ControlInDoubt;
+  const Effects &Header = effectsOf(U, L.Form->inputs());
+  Core.Copied =
+      L.Proof.ControlInDoubt ||
+      (hasDoubts(L) && (Header.ReadsMemory || Header.Calls ||
+                        !llvm::all_of(Header.Variables.keys(), isScalar)));
   if ((hasDoubts(L) && !L.isPartitioned()) ||
       (Core.Copied && effectsOf(U, L.For).HasLabel))
     Core.Obstacle = "its accesses may overlap";

@@ -1,6 +1,6 @@
 // What the model of effects finds, as -Minfo tells it.
-// RUN: %acc2cuda -w -Minfo=accel,perf --emit=cuda %s -o %t.cu 2>&1 | FileCheck %s
-// RUN: FileCheck %s --check-prefix=CUDA < %t.cu
+// RUN: %acc2cuda -w -Minfo=all -gpu=emulate -c %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %acc2cuda -w --emit=cuda %s | FileCheck %s --check-prefix=CUDA
 
 static int at(int row, int column, int width) { return row * width + column; }
 template <class T> const T &larger(const T &a, const T &b) {
@@ -21,8 +21,7 @@ void sums(int n, int m, const int *__restrict cells, int *__restrict out) {
   }
 }
 
-// CHECK-LABEL: column:
-// CHECK: cells[at(row, 0, m)] is not coalesced
+// The advice on this comes last.
 void column(int n, int m, int *cells) {
 #pragma acc parallel loop present(cells)
   for (int row = 0; row < n; row++)
@@ -60,7 +59,7 @@ void seen(int n, double *a) {
 // CHECK-LABEL: scale:
 // CHECK: Region runs in order if it also reaches f under another name
 // CHECK: Loop is parallelizable
-// CUDA-DAG: scale_{{[0-9]+}}_gpu(int n, double *{{(__restrict__ )?}}a, double f)
+// CUDA-DAG: scale_{{[0-9]+}}_gpu(int n, double *{{(__restrict__ )?}}a, const double f)
 // CUDA-DAG: scale_{{[0-9]+}}_gpu_alias(int n, double *a, const double &f)
 void scale(int n, double *a, const double &f) {
 #pragma acc kernels present(a)
@@ -142,3 +141,6 @@ int recurses() {
   even(second, 2);
   return first[0] + second[0];
 }
+
+// CHECK-LABEL: column:
+// CHECK: cells[at(row, 0, m)] is not coalesced
