@@ -147,13 +147,10 @@ static std::optional<Through> accessesThrough(const Unit &U, const Stmt *Code,
   AccessList &List = accessesOfCode(U, Code);
   Place Array = firstElementOf(U, Code, Base);
   const VarDecl *V = variableOf(Base);
-  const VariableUse Use = V ? effectsOf(U, Code).of(V) : VariableUse();
+
   // A pointer that was lost, or stored, may have come from Base.
   if (Array.Blurred || Array.Start.What == Root::Kind::Lost ||
-      (List.Obstacle && !isa<CallExpr>(List.Obstacle)) ||
-      (List.LosesPointer &&
-       (!V || !objectType(V)->isPointerType() || Use.Copied ||
-        Use.isPassedOn() || Use.mayChange() || effectsOf(U, Code).Calls)))
+      (List.Obstacle && !isa<CallExpr>(List.Obstacle)) || List.LosesPointer)
     return std::nullopt;
   Array.Path.pop_back();
   Through Found{.Depth = Array.Path.size()};

@@ -63,7 +63,10 @@ static std::vector<ScalarAlias> keptAddresses(const Unit &U, const Stmt *Code,
   if (Refers && (Whole.Self.Target & touch::Keeps))
     Found.push_back({Scalar, Kind::Object});
   for (const auto &[V, Name] : firstNamesIn(Code)) {
-    if (V == Scalar || Whole.declares(V) || !Whole.of(V).isPassedOn())
+    const VariableUse Use = Whole.of(V);
+    if (V == Scalar || Whole.declares(V) ||
+        !(Use.isPassedOn() || Use.Dereferenced ||
+          (Use.Escapes && !objectType(V)->isPointerType())))
       continue;
     if (objectType(V)->isPointerType() ||
         objectType(V)->isIncompleteArrayType())

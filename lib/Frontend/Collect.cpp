@@ -45,7 +45,7 @@ private:
   };
   void walk(const FunctionDecl *Function);
   void adoptNext(const Visit &Between, Visit &Next);
-  void remarkOnWithheld();
+  void recordWithheld();
   template <typename NodeType>
   Directive &record(const NodeType *Construct, const Stmt *Node,
                     const FunctionDecl *Function, const Directive *Parent);
@@ -183,19 +183,20 @@ void Collector::walk(const FunctionDecl *Function) {
   }
 }
 
-void Collector::remarkOnWithheld() {
+void Collector::recordWithheld() {
   const SourceManager &SM = U.Context.getSourceManager();
   for (const auto &[Where, Source] : Read)
-    for (const Decl *Holder : Source.Withheld &&U.Options.Gpu
-                                  ? Holders.getArrayRef()
-                                  : ArrayRef<const Decl *>())
+    for (const Decl *Holder :
+         Source.Withheld ? Holders.getArrayRef() : ArrayRef<const Decl *>())
       if (const auto *Function = dyn_cast<FunctionDecl>(Holder);
           Function && SM.isPointWithin(Where, Function->getBeginLoc(),
                                        Function->getEndLoc())) {
+        U.Directives.All.emplace_back(Source.Known).Function = Function;
         StringRef Text = Source.Known.Text;
-        U.Remarks.push_back({Where, Function,
-                             Text.substr(Text.find("cache")).str() +
-                                 " is left to the GPU's own cache"});
+        if (U.Options.Gpu)
+          U.Remarks.push_back({Where, Function,
+                               Text.substr(Text.find("cache")).str() +
+                                   " is left to the GPU's own cache"});
         break;
       }
 }
@@ -220,7 +221,7 @@ void Collector::run() {
     return;
 
   recordRoutines(U, Read, Declarations);
-  remarkOnWithheld();
+  recordWithheld();
   for (const Decl *Holder : Holders) {
     if (const auto *Function = dyn_cast<FunctionDecl>(Holder)) {
       walk(Function);

@@ -124,6 +124,24 @@ bool UnitReader::awaitsOneStatement() const {
   return false;
 }
 
+/// Whether \p Written is one list of names with subscripts, as `cache` takes.
+/// Clang is left to explain what is wrong with any other.
+static bool isList(const WrittenDirective &Written) {
+  ArrayRef<Token> List = Written.Head[0].Argument;
+  if (List.size() > 2 && wordOf(List[0]) == "readonly" &&
+      List[1].is(tok::colon))
+    List = List.drop_front(2);
+  return Written.Clauses.empty() && !List.empty() &&
+         llvm::all_of(splitAtCommas(List), [](ArrayRef<Token> Item) {
+           return !Item.empty() &&
+                  Item.front().isOneOf(tok::identifier, tok::kw_this,
+                                       tok::coloncolon) &&
+                  Item.back().isOneOf(tok::identifier, tok::r_square) &&
+                  findOutermost(Item, tok::l_paren) == Item.size() &&
+                  findOutermost(Item, tok::colon) == Item.size();
+         });
+}
+
 /// Reads the first token of a loop, past the hints that Clang would not accept
 /// after a directive. They stay in the text, which is all that we compile.
 static std::optional<Token> skipLoopHints(Preprocessor &PP,
@@ -167,7 +185,8 @@ void UnitReader::HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer,
     resolveDeviceType(U, *Written);
     if (Written->Kind == OpenACCDirectiveKind::Routine)
       return readRoutine(U, *Written, Result);
-    if (Written->Kind == OpenACCDirectiveKind::Cache && awaitsOneStatement()) {
+    if (Written->Kind == OpenACCDirectiveKind::Cache && isList(*Written) &&
+        awaitsOneStatement()) {
       Result.Withheld = true;
       return reportNonStandard(U, Result.MadeUp, "'cache' outside a block");
     }

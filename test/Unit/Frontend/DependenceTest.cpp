@@ -4,7 +4,7 @@
 #include "Parse.h"
 
 #include "acc2cuda/Analysis/Dependence.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 #include <gtest/gtest.h>
 
@@ -12,6 +12,13 @@ using namespace acc2cuda;
 using test::Language;
 
 namespace {
+
+LoopSetting inKernels(const clang::Stmt *Kernel, bool HostKnows) {
+  return {.Kernel = Kernel,
+          .Region = Kernel,
+          .IsSheltered = [](const clang::VarDecl *) { return true; },
+          .HostKnows = [=](const clang::Expr *) { return HostKnows; }};
+}
 
 std::string describeLoops(const std::string &Source, Language In,
                           std::string (*Describe)(const Dependence &),
@@ -24,8 +31,8 @@ std::string describeLoops(const std::string &Source, Language In,
         return true;
       Kernel = Kernel ? Kernel : S;
       auto Form = llvm::expectedToOptional(analyzeLoop(U, S));
-      llvm::SmallPtrSet<const clang::VarDecl *, 1> Private;
-      Out += Form ? Describe(findDependence(U, *Form, Kernel, Private)) : "-";
+      Out += Form ? Describe(findDependence(U, *Form, inKernels(Kernel, false)))
+                  : "-";
       return true;
     });
     return Out;
@@ -207,10 +214,8 @@ TEST(Dependence, ConditionsForTheHost) {
   auto Conditions = [](const std::string &Code) {
     return test::parse(inC(Code), Language::C, [](const Unit &U) {
       const clang::Stmt *Loop = soleStatement(test::lastFunction(U)->getBody());
-      Dependence Proof =
-          findDependence(U, llvm::cantFail(analyzeLoop(U, Loop)), Loop,
-                         llvm::SmallPtrSet<const clang::VarDecl *, 1>(),
-                         [](const clang::Expr *) { return true; });
+      Dependence Proof = findDependence(U, llvm::cantFail(analyzeLoop(U, Loop)),
+                                        inKernels(Loop, true));
       std::string Out = Proof.Independent ? "if" : "never";
       for (const Symbolic &Condition : Proof.MustBePositive)
         Out += " " + test::print(U, Condition);

@@ -1,7 +1,7 @@
 #include "Parse.h"
 
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/Extent.h"
-#include "acc2cuda/Analysis/Uses.h"
 
 #include <gtest/gtest.h>
 
