@@ -73,7 +73,7 @@ int contiguity(const Unit &U, const Loop &L, const Stmt *Code) {
       Last = Call->getArg(Call->getNumArgs() - 1);
     if (Last && followsIndex(Last, L.Form->Index.Var))
       ++Score;
-    else if (Last && usesOf(U, S).mentions(L.Form->Index.Var))
+    else if (Last && effectsOf(U, S).mentions(L.Form->Index.Var))
       --Score;
     return true;
   });
@@ -214,7 +214,7 @@ bool Mapper::reusesGangStorage(const Nest &Loops) const {
     return false;
   if (NamesGang && Head.Annotation->Gang->Static)
     return true;
-  const Uses &Body = usesOf(U, Innermost.Body);
+  const Effects &Body = effectsOf(U, Innermost.Body);
   for (const auto &[V, Use] : Body.Variables) {
     auto IsOwn = [V](const Loop *L) {
       return privatizes(*L, V) ||
@@ -283,10 +283,10 @@ bool Mapper::wantsWarpPerRow(const Nest &Loops) const {
 }
 
 bool Mapper::isRectangular(const Nest &Loops) const {
-  const Uses &Whole = usesOf(U, Loops.front()->For);
+  const Effects &Whole = effectsOf(U, Loops.front()->For);
   return llvm::all_of(llvm::drop_begin(Loops), [&](const Loop *Inner) {
     return llvm::none_of(
-        usesOf(U, Inner->Form->inputs()).Variables, [&](const auto &Use) {
+        effectsOf(U, Inner->Form->inputs()).Variables, [&](const auto &Use) {
           return Whole.declares(Use.first) ||
                  (isScalar(Use.first) && Whole.of(Use.first).mayChange());
         });

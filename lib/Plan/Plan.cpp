@@ -125,13 +125,13 @@ void RegionPlanner::planLaunch(const RegionContext &Around, HostStep &Step,
 
 void RegionPlanner::findHostScalars(const RegionContext &Around,
                                     Region &R) const {
-  const Uses &Whole = usesOf(U, R.Construct->Body);
+  const Effects &Whole = effectsOf(U, R.Construct->Body);
   SmallVector<const Stmt *, 8> Launched;
   forEachStep(R.Root, [&](const HostStep &Step) {
     if (Step.What == HostStep::Kind::Launch)
       llvm::append_range(Launched, Step.Code);
   });
-  const Uses &ByHost = usesOf(U, R.Construct->Body, Launched);
+  const Effects &ByHost = effectsOf(U, R.Construct->Body, Launched);
   for (const auto &[V, Use] : Whole.Variables) {
     bool Passed = false;
     forEachStep(R.Root, [&](const HostStep &Step) {
@@ -149,7 +149,7 @@ void RegionPlanner::findHostScalars(const RegionContext &Around,
 void RegionPlanner::findHostPrivates(const RegionContext &Around,
                                      Region &R) const {
   const Directive &Construct = *R.Construct;
-  const Uses &Whole = usesOf(U, Construct.Body);
+  const Effects &Whole = effectsOf(U, Construct.Body);
   auto IsReduced = [&](const VarDecl *V) {
     return llvm::any_of(R.Implicit, [V](const ImplicitData &Data) {
       return Data.Var == V && isScalar(V) && !objectType(V)->isPointerType();
@@ -185,7 +185,7 @@ Region RegionPlanner::plan(const Directive &Construct) {
   } else {
     R.Root.Code = {Construct.Body};
     // A pointer in a clause by itself is a variable like any other.
-    for (const auto &[V, Use] : usesOf(U, Construct.Body).Variables)
+    for (const auto &[V, Use] : effectsOf(U, Construct.Body).Variables)
       if (Use.mayChange() && objectType(V)->isPointerType() &&
           !flowOf(U, Construct.Body, V).Exposed && !Around.isDevicePointer(V) &&
           Around.visibleClause(V, /*Whole=*/true))
@@ -222,7 +222,7 @@ std::unique_ptr<Kernel> planKernel(KernelPlanner &Kernels,
   K->Location = (Around.Region ? Around.Region->Location
                                : Around.Function->getLocation());
   K->Code = Code;
-  K->Used = usesOf(Around.U, Code);
+  K->Used = effectsOf(Around.U, Code);
   for (const VarDecl *V : Exported)
     if (K->Used.declares(V))
       K->Exported.insert(V);

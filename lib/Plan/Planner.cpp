@@ -38,12 +38,12 @@ Binding bindingAt(Home At) {
 /// Whether the region only reads the struct \p V, and nothing else can have put
 /// another value on the device.
 bool matchesHost(const Planner &P, const VarDecl *V) {
-  const Uses &InRegion = usesOf(P.U, P.Region->Body);
+  const Effects &InRegion = effectsOf(P.U, P.Region->Body);
   return V->hasLocalStorage() && !V->getType()->isReferenceType() &&
          V->getDeclContext() == P.Function && !P.Region->Async &&
          !P.privateClause(V) && !InRegion.declares(V) &&
          !InRegion.of(V).mayChange() &&
-         !usesOf(P.U, P.Function->getBody()).of(V).Escapes &&
+         !effectsOf(P.U, P.Function->getBody()).of(V).Escapes &&
          llvm::none_of(P.U.Directives.All, [&](const Directive &D) {
            return &D != P.Region && itemFor(D, V, /*Whole=*/true);
          });
@@ -147,7 +147,8 @@ bool Planner::isLiveAfter(const Stmt *S, const VarDecl *V) const {
     return Live.isLiveAfter(S, V);
   const Stmt *Within = Region ? Region->Body : Function->getBody();
   // A pointer to the variable may be read anywhere in the kernel.
-  return usesOf(U, K.Code, S).of(V).Escapes || Live.isLiveAfter(S, V, Within);
+  return effectsOf(U, K.Code, S).of(V).Escapes ||
+         Live.isLiveAfter(S, V, Within);
 }
 
 std::optional<VariableUse> Planner::freeUse(ArrayRef<const Stmt *> Code,
@@ -165,7 +166,7 @@ std::optional<VariableUse> Planner::freeUse(ArrayRef<const Stmt *> Code,
           All.append(L->Form->inputs());
         return false;
       });
-  const Uses &Free = usesOf(U, All, Skip);
+  const Effects &Free = effectsOf(U, All, Skip);
   if (!Free.mentions(V))
     return std::nullopt;
   return Free.of(V);
@@ -173,10 +174,10 @@ std::optional<VariableUse> Planner::freeUse(ArrayRef<const Stmt *> Code,
 
 bool Planner::hostKnows(const Stmt *E) const {
   if (const auto *Value = dyn_cast<Expr>(E); Value && constantOf(U, Value))
-    return !llvm::any_of(usesOf(U, E).Variables, [&](const auto &Use) {
+    return !llvm::any_of(effectsOf(U, E).Variables, [&](const auto &Use) {
       return !isOutside(Use.first);
     });
-  const Uses &Here = usesOf(U, E);
+  const Effects &Here = effectsOf(U, E);
   if (!Region || (inKernels() && readsQualifiedVariable(E)) || Here.This ||
       Here.Calls || Here.ReadsMemory || Here.WritesMemory)
     return false;

@@ -39,7 +39,7 @@ bool hasDistinctIndices(const Unit &U, ArrayRef<Loop *> Nest) {
     if (const VarDecl *V = L->Form->Index.Var;
         !Indices.try_emplace(V->getDeclName(), V).second)
       return false;
-  const Uses &Body = usesOf(U, Nest.back()->Body);
+  const Effects &Body = effectsOf(U, Nest.back()->Body);
   bool Distinct = true;
   walk(Nest.front()->For, [&](const Stmt *S) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {

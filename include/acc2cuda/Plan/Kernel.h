@@ -9,8 +9,8 @@
 
 #include "acc2cuda/Analysis/Atomic.h"
 #include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/Reduction.h"
-#include "acc2cuda/Analysis/Uses.h"
 #include "acc2cuda/Plan/Tree.h"
 
 #include <array>
@@ -237,7 +237,7 @@ struct Kernel {
   const Directive *Heading = nullptr;
   clang::SourceLocation Location;
   std::vector<const clang::Stmt *> Code;
-  Uses Used;
+  Effects Used;
 
   /// Every `for` loop, each before those inside it.
   std::deque<Loop> Loops;

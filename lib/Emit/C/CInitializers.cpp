@@ -2,7 +2,7 @@
 // narrowing, compound literals that are objects, and jumps past a declaration.
 
 #include "CWalker.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 using namespace clang;
 

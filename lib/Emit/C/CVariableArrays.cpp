@@ -5,7 +5,7 @@
 //   sizeof a[0]              a.size_of(1)
 
 #include "CWalker.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 
 using namespace clang;
 

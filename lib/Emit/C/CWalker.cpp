@@ -6,7 +6,7 @@
 
 #include "CWalker.h"
 
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "clang/Basic/Builtins.h"
 
 using namespace clang;

@@ -8,7 +8,7 @@
 
 #include "DeviceWalker.h"
 #include "acc2cuda/Analysis/DeviceVariables.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "clang/AST/RecordLayout.h"
 
 using namespace clang;
@@ -77,7 +77,7 @@ std::string DeviceUnit::inputName(const VarDecl *V) {
     return Names.spell(V->getName());
   auto [Table, IsNew] = VariablesByName.try_emplace(Here->Function);
   if (IsNew) {
-    const Uses &All = usesOf(U, Here->Function->getBody());
+    const Effects &All = effectsOf(U, Here->Function->getBody());
     for (const VarDecl *Other : llvm::make_first_range(All.Variables))
       Table->second[Other->getName()].insert(Other);
     for (const VarDecl *Other : All.Declared)

@@ -1,7 +1,7 @@
 #include "DeviceWalker.h"
 
 #include "acc2cuda/Analysis/DeviceVariables.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/AST/StmtOpenMP.h"
 

@@ -1,6 +1,6 @@
 #include "acc2cuda/Emit/Text/Arithmetic.h"
 
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 
 using namespace clang;

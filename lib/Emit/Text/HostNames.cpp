@@ -1,7 +1,7 @@
 // Launch code names variables by one word, which `grid::size` is not.
 
 #include "acc2cuda/Analysis/DeviceVariables.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 
 using namespace clang;
@@ -16,7 +16,7 @@ static bool isScoped(const VarDecl *V) {
 /// Whether \p Construct uses \p V, and its plain name may mean another there.
 static bool hasNamesake(const Unit &U, const Directive &Construct,
                         const VarDecl *V) {
-  const Uses &Used = usesOf(U, Construct.Body);
+  const Effects &Used = effectsOf(U, Construct.Body);
   auto IsNamesake = [&](const Decl *D) {
     const auto *Other = dyn_cast<VarDecl>(D);
     return Other && Other->getDeclName() == V->getDeclName() &&
@@ -75,12 +75,12 @@ std::string hostAliases(const Unit &U, const Directive &Construct) {
     if (providesVariable(U, V) || !Seen.insert(V).second)
       continue;
     std::string Name = hostName(U, V);
-    if (!isScoped(V) && llvm::any_of(llvm::make_first_range(
-                                         usesOf(U, Construct.Body).Variables),
-                                     [&](const VarDecl *Other) {
-                                       return Other->isLocalVarDeclOrParm() &&
-                                              Other->getName() == Name;
-                                     }))
+    if (!isScoped(V) &&
+        llvm::any_of(
+            llvm::make_first_range(effectsOf(U, Construct.Body).Variables),
+            [&](const VarDecl *Other) {
+              return Other->isLocalVarDeclOrParm() && Other->getName() == Name;
+            }))
       U.error(Use->getLocation(), "this region uses both '::" + Name +
                                       "' and a local '" + Name +
                                       "'; give one of them another name");
