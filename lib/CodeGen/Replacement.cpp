@@ -135,11 +135,19 @@ findMismatch(const KernelHead &Edited, const KernelHead &Planned) {
 
 } // namespace
 
-Expected<bool> lacksLaunchMarks(StringRef Path) {
+Error planForEditedFile(StringRef Path, TranslateOptions &Options) {
   Expected<std::string> Edited = readFile(Path);
   if (!Edited)
     return Edited.takeError();
-  return lacksMarks(kernelsOf(*Edited));
+  const std::map<std::string, KernelHead> Kernels = kernelsOf(*Edited);
+  Options.FirstReleaseLaunches = lacksMarks(Kernels);
+  if (Options.FirstReleaseLaunches)
+    for (const auto &[Name, Head] : Kernels) {
+      std::vector<std::string> &Tokens = Options.EditedParameters[Name];
+      for (StringRef Token : split(Head.Parameters, ' '))
+        Tokens.push_back(Token.str());
+    }
+  return Error::success();
 }
 
 Error replaceCuda(CudaFile &Cuda, StringRef Path) {

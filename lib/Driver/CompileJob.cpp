@@ -121,8 +121,7 @@ Expected<Translation> CompileJob::translate() {
   TranslateOptions Asked = Options.Translate;
   Asked.DumpsPlan = Options.Emit == Stage::Plan;
   if (!Options.Device.Replacement.empty())
-    if (Error Failure = lacksLaunchMarks(Options.Device.Replacement)
-                            .moveInto(Asked.FirstReleaseLaunches))
+    if (Error Failure = planForEditedFile(Options.Device.Replacement, Asked))
       return Failure;
   TranslateAction Action(Asked);
   if (Error Failure = runAction(**Compiler, Action))

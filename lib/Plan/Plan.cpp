@@ -206,6 +206,11 @@ Region RegionPlanner::plan(const Directive &Construct) {
   findHostPrivates(Around, R);
   if (Kernel *InOrder = guardScalars(Kernels, Around, R))
     name(*InOrder, "_alias");
+  forEachStep(R.Root, [&](HostStep &Step) {
+    for (Kernel *K : {Step.Main.get(), Step.Fallback.get()})
+      if (K)
+        fitToEditedKernel(U, *K);
+  });
   return R;
 }
 

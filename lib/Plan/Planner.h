@@ -147,6 +147,9 @@ std::unique_ptr<Kernel> planKernel(KernelPlanner &Kernels,
                                    const VariableSet &Exported,
                                    bool AssumeDisjoint, TeamChoices Teams = {});
 
+/// Passes \p K only what its edited version from the first release takes.
+void fitToEditedKernel(const Unit &U, Kernel &K);
+
 /// Splits a `kernels` region into what the host runs and what it launches, and
 /// fills Around.OnDevice. The launches are not planned yet.
 HostStep splitKernelsRegion(RegionContext &Around);

@@ -4,6 +4,7 @@
 #define ACC2CUDA_CODEGEN_REPLACEMENT_H
 
 #include "acc2cuda/Emit/Translation.h"
+#include "acc2cuda/Frontend/Options.h"
 #include "llvm/Support/Error.h"
 
 namespace acc2cuda {
@@ -12,9 +13,9 @@ namespace acc2cuda {
 /// position, so each kernel must be there with the same parameters.
 llvm::Error replaceCuda(CudaFile &Cuda, llvm::StringRef Path);
 
-/// Whether no kernel in the file says how it is launched, as in files from the
-/// first release.
-llvm::Expected<bool> lacksLaunchMarks(llvm::StringRef Path);
+/// Tells the translator what the file at \p Path needs of the host code, if no
+/// kernel in it says how it is launched, as in files from the first release.
+llvm::Error planForEditedFile(llvm::StringRef Path, TranslateOptions &Options);
 
 } // namespace acc2cuda
 

@@ -3,6 +3,10 @@
 #ifndef ACC2CUDA_FRONTEND_OPTIONS_H
 #define ACC2CUDA_FRONTEND_OPTIONS_H
 
+#include <map>
+#include <string>
+#include <vector>
+
 namespace acc2cuda {
 
 /// What becomes of a form that only PGI and NVHPC accept.
@@ -31,6 +35,8 @@ struct TranslateOptions {
   /// `-gpu=use:` names a file from the first release, which did not record its
   /// launches. The kernels are the file's; the host must call them as it did.
   bool FirstReleaseLaunches = false;
+  /// The tokens of the parameters of each kernel in such a file.
+  std::map<std::string, std::vector<std::string>> EditedParameters;
 };
 
 } // namespace acc2cuda

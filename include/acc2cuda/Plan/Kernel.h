@@ -204,6 +204,8 @@ struct Capture {
 struct Parameter {
   enum class Passing {
     Value,
+    /// The value that a scalar has on the device.
+    Loaded,
     /// A pointer or an array, as the device address of its first element.
     Address,
     /// The device copy of the variable.

@@ -131,6 +131,10 @@ void Signature::addVariable(const Parameter &Passed) {
       if (Held.Path.size() == 1)
         Argument += concat("\nacc2cuda_arg_translate(", HostRegion, ", ",
                            quoted(Held.Name), ", ", Held.Path[0], ", 0);");
+  } else if (Passed.How == Passing::Loaded) {
+    Argument =
+        concat("{\nACC2CUDA_LOAD(", HostRegion, ", ", Host, ");\nACC2CUDA_ARG(",
+               HostRegion, ", __typeof__(", Host, "), ", Host, ");\n}");
   } else if (Passed.How == Passing::Reference) {
     Argument = Address("&" + Host);
     T = Context.getLValueReferenceType(T);

@@ -15,5 +15,18 @@ int main(void) {
   for (int j = 0; j < 64; j++)
     for (int i = 0; i < 64; i++)
       cells[at(i, j, 64)] = i;
-  printf("%d %d\n", sums[63], cells[at(63, 2, 64)]);
+  int scale = 2, totals[2] = {0, 5};
+#pragma acc kernels copy(sums)
+  {
+#pragma acc loop independent
+    for (int i = 0; i < 64; i++) {
+      const int *factor = &scale;
+      sums[i] *= *factor;
+    }
+    sums[0] = 0;
+  }
+#pragma acc parallel loop reduction(+ : totals[0:1])
+  for (int i = 0; i < 64; i++)
+    totals[i / 64] += i;
+  printf("%d %d %d\n", sums[63], cells[at(63, 2, 64)], totals[0]);
 }
