@@ -12,6 +12,7 @@
 #include "Routines.h"
 #include "TeamCode.h"
 
+#include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -21,7 +22,8 @@ namespace acc2cuda {
 namespace {
 
 /// The variables that an address may lead to. Null stands for those of a
-/// routine's caller.
+/// routine's caller, and for what a kernel has in place of a name: `self`, or
+/// the pointer to an array.
 using Targets = llvm::SmallSetVector<const VarDecl *, 4>;
 
 class AddressFollower {
@@ -38,6 +40,7 @@ private:
            (holdsPointers(V->getType()) || V->getDeclContext() != P.Function);
   }
   Targets addressesIn(const Effects &Here, bool LentToo);
+  bool capturesStandIn(const LambdaExpr *Lambda) const;
   void followCalls(const Stmt *Root);
 
   TeamCode &Code;
@@ -63,6 +66,23 @@ Targets AddressFollower::addressesIn(const Effects &Here, bool LentToo) {
   if (!P.Region && Here.This && (LentToo || Here.Self.isPassedOn()))
     Found.insert(nullptr);
   return Found;
+}
+
+bool AddressFollower::capturesStandIn(const LambdaExpr *Lambda) const {
+  return P.Region &&
+         llvm::any_of(Lambda->captures(), [&](const LambdaCapture &Held) {
+           if (Held.capturesThis())
+             return !Held.isExplicit() &&
+                    Lambda->getCaptureDefault() == LCD_ByRef;
+           const auto *V = Held.capturesVariable()
+                               ? dyn_cast<VarDecl>(Held.getCapturedVar())
+                               : nullptr;
+           return V && Held.getCaptureKind() == LCK_ByRef &&
+                  !V->isInitCapture() && P.isOutside(V) &&
+                  !Code.isReplicated(V) &&
+                  (objectType(V)->isArrayType() ||
+                   objectType(V)->isPointerType());
+         });
 }
 
 void AddressFollower::followCalls(const Stmt *Root) {
@@ -91,11 +111,21 @@ bool AddressFollower::follow(const TeamCode::Step &Step) {
   llvm::SaveAndRestore Around(Code.Inside, Step.Inside);
   followCalls(Step.Code);
   const Effects &Here = effectsOf(P.U, Step.Code);
-  const Targets Found = addressesIn(Here, /*LentToo=*/false);
+  Targets Found = addressesIn(Here, /*LentToo=*/false);
+  // A number may go anywhere, and become an address again.
+  bool BecomesNumber = false;
+  walkEvaluated(Step.Code, [&](const Stmt *S) {
+    const auto *Cast = dyn_cast<CastExpr>(S);
+    BecomesNumber |= Cast && Cast->getCastKind() == CK_PointerToIntegral;
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S);
+        Lambda && capturesStandIn(Lambda))
+      Found.insert(nullptr);
+    return true;
+  });
   if (Found.empty())
     return false;
   const auto *Value = dyn_cast<Expr>(Step.Code);
-  bool Crosses = Here.StoresPointer ||
+  bool Crosses = Here.StoresPointer || BecomesNumber ||
                  (Step.Led && Value &&
                   isa_and_nonnull<ReturnStmt>(P.Live.parentOf(Value)) &&
                   (Value->isGLValue() || holdsPointers(Value->getType())));
@@ -131,6 +161,9 @@ void followAddresses(TeamCode &Code) {
   for (const VarDecl *V : Follower.Crossing)
     if (V)
       Code.share(V);
+    else if (Code.P.Region)
+      Code.refuse(Code.K.Location, "the threads cannot share a lambda that "
+                                   "refers to 'this' or to an array");
     else
       Code.K.PassesAddresses = true;
 }

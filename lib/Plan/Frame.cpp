@@ -88,9 +88,17 @@ Frame FrameMeter::measure(ArrayRef<const Stmt *> Code,
     }
     return Bytes;
   };
+  auto NoteDestructor = [&](QualType T, SourceLocation Where) {
+    if (const auto *Class = T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+        Class && Class->hasDefinition() && !Class->hasTrivialDestructor())
+      Result.Callees = std::max(
+          Result.Callees, Note(bytesOfCall(Class->getDestructor()), Where));
+  };
   for (const Stmt *Root : Code)
     walk(Root, [&](const Stmt *S) {
       const FunctionDecl *Callee = nullptr;
+      if (isa<CXXConstructExpr, InitListExpr, CXXBindTemporaryExpr>(S))
+        NoteDestructor(cast<Expr>(S)->getType(), S->getBeginLoc());
       if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
         for (const Decl *D : Declaration->decls())
           if (const auto *V = dyn_cast<VarDecl>(D); V && Counts(V))
@@ -129,7 +137,7 @@ std::vector<Movable> findMovable(Planner &P, VariableSet &Declared) {
   Kernel &K = P.K;
   std::vector<Movable> Found;
   auto AddPrivate = [&](Private &Copy) {
-    if (Copy.At.Where == Storage::Thread)
+    if (Copy.At.Where == Storage::Thread && !extraAlignmentOf(P.U, Copy.Var))
       Found.push_back({bytesOfCopy(P.U, Copy),
                        [&Copy] { Copy.At.Where = Storage::Scratch; }});
   };

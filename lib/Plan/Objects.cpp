@@ -65,10 +65,56 @@ bool isReadRange(const Planner &P, const DeclStmt *Declaration) {
          isImmutable(P.U, Element.getNonReferenceType());
 }
 
+bool isCaptured(const Kernel &K, const VarDecl *V) {
+  bool Found = false;
+  for (const Stmt *Root : K.Code)
+    walk(Root, [&](const Stmt *S) {
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+        Found |=
+            llvm::any_of(Lambda->captures(), [V](const LambdaCapture &Held) {
+              return Held.capturesVariable() && Held.getCapturedVar() == V;
+            });
+      return !Found;
+    });
+  return Found;
+}
+
+/// Whether a jump can land after \p Declaration, in its scope, without running
+/// it.
+bool isJumpedOver(const Planner &P, const DeclStmt *Declaration) {
+  const Stmt *Scope = P.Live.parentOf(Declaration);
+  while (isa<SwitchCase, LabelStmt>(Scope))
+    Scope = P.Live.parentOf(Scope);
+  bool Passed = false, Found = false;
+  llvm::SmallPtrSet<const Stmt *, 8> Inside;
+  walk(Scope, [&](const Stmt *S) {
+    Passed |= S == Declaration;
+    if (Passed && isa<SwitchCase, LabelStmt, SwitchStmt, GotoStmt>(S))
+      Inside.insert(S);
+    return !isa<Expr>(S);
+  });
+  if (!Inside.empty())
+    walk(P.Function->getBody(), [&](const Stmt *S) {
+      if (Inside.contains(S))
+        return true;
+      if (const auto *Goto = dyn_cast<GotoStmt>(S))
+        Found |= Inside.contains(Goto->getLabel()->getStmt());
+      else if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+        for (const SwitchCase *Case = Switch->getSwitchCaseList(); Case;
+             Case = Case->getNextSwitchCase())
+          Found |= Inside.contains(Case);
+      return true;
+    });
+  return Found;
+}
+
 Node objectNode(TeamCode &Code, Kind Is, const Private &Object) {
   Node N = Code.make(Is);
   N.Object = Object;
   N.Type = storedType(Code.P, Object.Var);
+  N.Captured = Is == Kind::Storage && Object.At.Where == Storage::Shared &&
+               Code.U.Context.getLangOpts().CPlusPlus &&
+               isCaptured(Code.K, Object.Var);
   N.Nameless = Code.K.Used.declares(Object.Var) && isNameless(Code.P, N.Type);
   return N;
 }
@@ -172,6 +218,18 @@ QualType storedType(const Planner &P, const VarDecl *V) {
   return P.K.Used.declares(V) ? foldExtents(P.U, objectType(V)) : objectType(V);
 }
 
+int64_t extraAlignmentOf(const Unit &U, const VarDecl *V) {
+  const QualType Element =
+      U.Context.getBaseElementType(objectType(V).getCanonicalType());
+  if (V->getType()->isReferenceType() || Element->isIncompleteType())
+    return 0;
+  const unsigned Wanted = std::max(V->getMaxAlignment(),
+                                   U.Context.getTypeAlignIfKnown(V->getType()));
+  return Wanted > U.Context.getTypeAlign(Element)
+             ? Wanted / U.Context.getCharWidth()
+             : 0;
+}
+
 bool hasConstructor(QualType T) {
   const auto *Class = T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   return Class && Class->hasNonTrivialDefaultConstructor();
@@ -212,6 +270,21 @@ bool canRedeclare(const Planner &P, const DeclStmt *Declaration,
   const auto *Range = dyn_cast<CXXForRangeStmt>(Parent);
   if (isa<WhileStmt>(Parent) || (For && For->getInit() != Declaration) ||
       (Range && Range->getInit() != Declaration))
+    return false;
+  // C++ allows no jump past the reference that such storage needs.
+  const bool IsAlias =
+      At.Where == Storage::Scratch ||
+      V->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl() ||
+      (At.Owner != Team::Block && P.K.MostWorkers > 1);
+  if (IsAlias && isJumpedOver(P, Declaration))
+    return false;
+  if (const int64_t Alignment = extraAlignmentOf(P.U, V);
+      Alignment && At.Owner != Team::Block && P.K.MostWorkers > 1 &&
+      bytesOf(P.U, storedType(P, V)).value_or(0) % Alignment &&
+      At.Where == Storage::Shared)
+    return false;
+  if (At.Where == Storage::Scratch && extraAlignmentOf(P.U, V) &&
+      bytesOf(P.U, storedType(P, V)) && !P.U.Options.FirstReleaseLaunches)
     return false;
   const Expr *Value = withoutCleanups(V->getInit());
   return llvm::all_of(Declaration->decls(),

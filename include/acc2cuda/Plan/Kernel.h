@@ -323,6 +323,9 @@ bool isScalar(const clang::VarDecl *V);
 /// In C, `const int n = 3; double a[n];` is variable only in name. Makes a
 /// plain array type of such a one, and leaves any other as it is.
 clang::QualType foldExtents(const Unit &U, clang::QualType T);
+/// The alignment that \p V asks for, if that is more than its elements'; else
+/// 0.
+int64_t extraAlignmentOf(const Unit &U, const clang::VarDecl *V);
 /// Null if the size is not a constant.
 std::optional<int64_t> bytesOf(const Unit &U, clang::QualType T,
                                const Bound *Section = nullptr);

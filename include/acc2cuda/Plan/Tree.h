@@ -177,6 +177,8 @@ struct Node {
   bool Fenced = false;
   /// Storage: what its object must undergo.
   bool NeedsConstruction = false, NeedsDestruction = false;
+  /// Storage: a lambda captures it, which it cannot do to `__shared__` data.
+  bool Captured = false;
   /// Storage and its kin: Type has no name but `decltype` of the initialiser.
   bool Nameless = false;
 

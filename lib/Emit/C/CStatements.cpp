@@ -20,7 +20,12 @@ bool breaks(const Stmt *Body) {
   bool Found = false;
   walk(Body, [&](const Stmt *S) {
     Found |= isa<BreakStmt>(S);
-    return !isa<ForStmt, WhileStmt, DoStmt, SwitchStmt>(S);
+    if (!isa<ForStmt, WhileStmt, DoStmt, SwitchStmt>(S))
+      return true;
+    // Compilers differ on what one in a header ends.
+    for (const Stmt *Part : childrenOf(S))
+      Found |= isa<Expr, DeclStmt>(Part) && breaks(Part);
+    return false;
   });
   return Found;
 }
@@ -34,8 +39,9 @@ bool hasDefault(const SwitchStmt *Switch) {
 
 /// False only if control is sure not to reach the end of \p S.
 bool mayComplete(const Unit &U, const Stmt *S) {
-  auto Endless = [&](const Expr *Test, const Stmt *Body) {
-    return (!Test || constantOf(U, Test).value_or(0)) && !breaks(Body);
+  auto Endless = [&](const Expr *Test) {
+    return (!Test || constantOf(U, Test).value_or(0)) &&
+           llvm::none_of(childrenOf(S), breaks);
   };
   if (const auto *Block = dyn_cast<CompoundStmt>(S))
     return Block->body_empty() || mayComplete(U, Block->body_back());
@@ -43,12 +49,12 @@ bool mayComplete(const Unit &U, const Stmt *S) {
     return !If->getElse() || mayComplete(U, If->getThen()) ||
            mayComplete(U, If->getElse());
   if (const auto *Switch = dyn_cast<SwitchStmt>(S))
-    return !hasDefault(Switch) || breaks(Switch->getBody()) ||
+    return !hasDefault(Switch) || llvm::any_of(childrenOf(S), breaks) ||
            mayComplete(U, Switch->getBody());
   if (const auto *For = dyn_cast<ForStmt>(S))
-    return !Endless(For->getCond(), For->getBody());
+    return !Endless(For->getCond());
   if (const auto *While = dyn_cast<WhileStmt>(S))
-    return !Endless(While->getCond(), While->getBody());
+    return !Endless(While->getCond());
   if (isa<LabelStmt, SwitchCase>(S))
     return mayComplete(U, childrenOf(S).back());
   return !isa<ReturnStmt, GotoStmt>(S);

@@ -11,6 +11,23 @@ using namespace clang;
 
 namespace acc2cuda {
 
+static bool isRecursive(const FunctionDecl *F) {
+  llvm::SetVector<const FunctionDecl *> Reached;
+  auto AddCallees = [&](const FunctionDecl *Caller) {
+    walk(Caller->getBody(), [&](const Stmt *S) {
+      const auto *Call = dyn_cast<CallExpr>(S);
+      if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr)
+        Reached.insert(Callee->getCanonicalDecl());
+      return true;
+    });
+  };
+  AddCallees(F);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
+  for (size_t Index = 0; Index < Reached.size(); ++Index)
+    AddCallees(Reached[Index]);
+  return Reached.contains(F->getCanonicalDecl());
+}
+
 /// `, m, 3` for a pointer to `double[m][3]`.
 std::string CWalker::extentsOf(QualType Pointer) {
   std::string Result;
@@ -64,7 +81,8 @@ void CWalker::declareView(const VarDecl *V) {
     Device.UsesHeapForArrays = true;
     Address = Device.freshName(Name + "_storage");
     Text = "acc::vla_storage<" +
-           Device.declare(Context.getBaseElementType(Array)) + "> " + Address +
+           Device.declare(Context.getBaseElementType(Array)) +
+           (isRecursive(Device.Here->Function) ? ", 0> " : "> ") + Address +
            "(" + extentsOf(Context.getPointerType(V->getType())).substr(2) +
            ");";
   }

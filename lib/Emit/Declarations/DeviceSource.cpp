@@ -41,6 +41,10 @@ void DeviceSource::needLifetime(QualType T, const Expr *Value) {
   Self->needLifetime(T, Value);
 }
 
+void DeviceSource::noteRedeclared(const VarDecl *V) {
+  Self->Redeclared.insert(V);
+}
+
 std::string DeviceSource::callee(const FunctionDecl *F) {
   if (std::optional<std::string> Bound = Self->boundName(F))
     return *Bound;

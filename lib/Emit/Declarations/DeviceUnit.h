@@ -155,6 +155,7 @@ public:
   TextPlace *Here;
   clang::SourceLocation LastVisited;
   bool UsesHeapForArrays = false;
+  llvm::DenseSet<const clang::VarDecl *> Redeclared;
 
 private:
   struct Kernel {

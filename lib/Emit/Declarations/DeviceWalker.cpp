@@ -177,7 +177,9 @@ bool DeviceWalker::rewriteType(TypeLoc Type) {
   if (auto Of = Type.getAs<TypeOfExprTypeLoc>())
     Rewrites = hasOtherTypeInCuda(Of.getUnderlyingExpr());
   else if (auto Declared = Type.getAs<DecltypeTypeLoc>())
-    Rewrites = namesOutsideVariable(Declared.getUnderlyingExpr());
+    Rewrites =
+        namesOutsideVariable(Declared.getUnderlyingExpr()) ||
+        Device.Redeclared.contains(variableOf(Declared.getUnderlyingExpr()));
   else if (auto Typedef = Type.getAs<TypedefTypeLoc>())
     Rewrites =
         !Typedef.getDecl()->getDeclContext()->isRecord() &&

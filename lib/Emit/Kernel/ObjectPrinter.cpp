@@ -33,6 +33,11 @@ StringRef ownerIndex(Team Owner) {
                                : "acc::gang_index()";
 }
 
+std::string alignment(const Unit &U, const VarDecl *V) {
+  const int64_t Bytes = extraAlignmentOf(U, V);
+  return Bytes ? concat("alignas(", Bytes, ") ") : "";
+}
+
 /// In C++, `const` chooses among overloads, so a declaration must keep it.
 bool staysConstant(const Printer &Out, const Node &N) {
   return Out.U.Context.getLangOpts().CPlusPlus && N.Object.Var &&
@@ -108,11 +113,12 @@ std::string ObjectPrinter::declareStorage(const Node &N,
   const CXXRecordDecl *Class =
       Context.getBaseElementType(Element)->getAsCXXRecordDecl();
   const bool Raw =
-      N.Nameless ||
+      N.Nameless || N.Captured ||
       (Class && (!Class->hasDefaultConstructor() ||
                  (Shared && (!Class->isTrivial() ||
                              Class->hasUninitializedReferenceMember()))));
-  StringRef Space = Shared ? "__shared__ " : "";
+  const std::string Space =
+      concat(V && !Section ? alignment(U, V) : "", Shared ? "__shared__ " : "");
   if (!Section && !PerWorker && !Raw && !Constant)
     return concat(Space, Source.declare(T, Name, V), ";\n");
   const std::string Copy =
@@ -153,6 +159,7 @@ std::string ObjectPrinter::storage(const Node &N) {
   if (!N.Object.Section && !N.Object.First &&
       (!N.NeedsConstruction || N.Object.At.Where == Storage::Thread))
     Source.needLifetime(N.Type, nullptr);
+  Source.noteRedeclared(V);
   std::string Maker;
   if (N.Nameless) {
     Makers[V] = uniqueName("make_" + name(V), V->getLocation());
@@ -275,7 +282,7 @@ std::string ObjectPrinter::define(const Node &N) {
   }
   Source.needLifetime(V->getType(), V->getInit());
   const std::string Declarator =
-      concat(V->isConstexpr() ? "constexpr " : "",
+      concat(alignment(U, V), V->isConstexpr() ? "constexpr " : "",
              Source.declare(V->getType(), name(V), V));
   if (!N.Code)
     return Declarator + ";\n";

@@ -51,6 +51,8 @@ public:
   /// shows it: the constructors and conversions in \p Value, or if that is null
   /// the default constructor, and the destructor.
   void needLifetime(clang::QualType T, const clang::Expr *Value);
+  /// Says that \p V may now be a reference, which `decltype` must not show.
+  void noteRedeclared(const clang::VarDecl *V);
   /// Brings \p F along, and gives its name.
   std::string callee(const clang::FunctionDecl *F);
   /// Attributes the generated text that follows to the user's line.

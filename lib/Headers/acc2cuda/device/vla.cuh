@@ -103,8 +103,9 @@ __device__ inline void *allocate(size_t bytes) {
 /// The memory of a variable-length array that device code declares. A small one
 /// is in the thread's own memory, a large one on the device's heap, which the
 /// runtime enlarges for a program that has such arrays.
-template <class T> struct vla_storage {
-  T small[sizeof(T) < 512 ? 512 / sizeof(T) : 1];
+/// A recursive routine keeps no \p Local bytes, since its stack is small.
+template <class T, size_t Local = 512> struct vla_storage {
+  T small[sizeof(T) < Local ? Local / sizeof(T) : 1];
   const size_t bytes;
   T *const data;
 
