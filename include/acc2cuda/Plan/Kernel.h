@@ -9,8 +9,8 @@
 
 #include "acc2cuda/Analysis/Atomic.h"
 #include "acc2cuda/Analysis/Dependence.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/Reduction.h"
-#include "acc2cuda/Analysis/Uses.h"
 #include "acc2cuda/Plan/Tree.h"
 
 #include <array>
@@ -204,6 +204,8 @@ struct Capture {
 struct Parameter {
   enum class Passing {
     Value,
+    /// The value that a scalar has on the device.
+    Loaded,
     /// A pointer or an array, as the device address of its first element.
     Address,
     /// The device copy of the variable.
@@ -237,7 +239,7 @@ struct Kernel {
   const Directive *Heading = nullptr;
   clang::SourceLocation Location;
   std::vector<const clang::Stmt *> Code;
-  Uses Used;
+  Effects Used;
 
   /// Every `for` loop, each before those inside it.
   std::deque<Loop> Loops;
@@ -321,6 +323,9 @@ bool isScalar(const clang::VarDecl *V);
 /// In C, `const int n = 3; double a[n];` is variable only in name. Makes a
 /// plain array type of such a one, and leaves any other as it is.
 clang::QualType foldExtents(const Unit &U, clang::QualType T);
+/// The alignment that \p V asks for, if that is more than its elements'; else
+/// 0.
+int64_t extraAlignmentOf(const Unit &U, const clang::VarDecl *V);
 /// Null if the size is not a constant.
 std::optional<int64_t> bytesOf(const Unit &U, clang::QualType T,
                                const Bound *Section = nullptr);

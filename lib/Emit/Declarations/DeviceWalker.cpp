@@ -1,7 +1,7 @@
 #include "DeviceWalker.h"
 
 #include "acc2cuda/Analysis/DeviceVariables.h"
-#include "acc2cuda/Analysis/Uses.h"
+#include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/AST/StmtOpenMP.h"
 
@@ -177,7 +177,9 @@ bool DeviceWalker::rewriteType(TypeLoc Type) {
   if (auto Of = Type.getAs<TypeOfExprTypeLoc>())
     Rewrites = hasOtherTypeInCuda(Of.getUnderlyingExpr());
   else if (auto Declared = Type.getAs<DecltypeTypeLoc>())
-    Rewrites = namesOutsideVariable(Declared.getUnderlyingExpr());
+    Rewrites =
+        namesOutsideVariable(Declared.getUnderlyingExpr()) ||
+        Device.Redeclared.contains(variableOf(Declared.getUnderlyingExpr()));
   else if (auto Typedef = Type.getAs<TypedefTypeLoc>())
     Rewrites =
         !Typedef.getDecl()->getDeclContext()->isRecord() &&
@@ -200,6 +202,9 @@ bool DeviceWalker::rewriteType(TypeLoc Type) {
 bool DeviceWalker::TraverseTypeLoc(TypeLoc Type, bool Qualifier) {
   if (!Type)
     return true;
+  // Clang's own traversal would not show us the `T` of `const T`.
+  if (auto Qualified = Type.getAs<QualifiedTypeLoc>())
+    return TraverseTypeLoc(Qualified.getUnqualifiedLoc(), Qualifier);
   // The tokens of a declarator's type are not all its own.
   bool IsName = !Type.getNextTypeLoc();
   if (IsName && isReplaced(Type.getSourceRange()))
