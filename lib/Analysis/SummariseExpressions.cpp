@@ -278,7 +278,6 @@ bool Summariser::visitRare(const Expr *E, Touches How) {
   } else if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E)) {
     visit(List->getSubExpr(), Read | Hold);
   } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(E)) {
-    // The arguments are passed on unseen.
     enter(Inherited->getConstructor());
     Constructed |= Lose;
     unknown();

@@ -240,6 +240,13 @@ void Summariser::runFunction(const FunctionDecl *Definition) {
     for (const CXXCtorInitializer *Initializer : Constructor->inits())
       store(Initializer->getInit());
     Result.Self.add(0, Constructed);
+    // `using Base::Base` passes the arguments on, with no node for them.
+    if (Constructor->isInheritingConstructor())
+      for (const ParmVarDecl *Parameter : Constructor->parameters())
+        Result.Variables[Parameter].add(Parameter->getType()->isReferenceType()
+                                            ? touch::Anything
+                                            : touch::Read,
+                                        touch::Anything);
   }
   include(Definition->getBody());
 }
