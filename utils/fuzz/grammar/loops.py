@@ -51,7 +51,7 @@ class Loop:
         self.counter = writer.name("i")
         fixed = self.outside.only(p for p in self.outside.places if not p.roots)
         step = f"1 + {writer.value(fixed)} % 2"
-        # Rare, since a parallel loop over it is refused, which hides all else.
+        # Few containers have only begin() and end().
         kind = "Range" if writer.dice.chance(0.02) else "Sized"
         holes = {"n": self.counter, "end": end, "step": step, "range": kind}
         self.header, [index] = fill(header, writer, self.outside, **holes)
