@@ -489,8 +489,8 @@ Dependence Tester::run() {
     if (!Write.Access.Writes)
       continue;
     for (const Group &Other : Groups)
-      if (!(Other.Access.Writes && &Other < &Write) &&
-          !(Write.Base == Other.Base && Separate[Write.Base]) &&
+      if ((!Other.Access.Writes || &Other >= &Write) &&
+          (Write.Base != Other.Base || !Separate[Write.Base]) &&
           !keepApart(Write, Other))
         return Refusal();
   }

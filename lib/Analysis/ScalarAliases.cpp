@@ -44,8 +44,8 @@ static ScalarAlias wayOf(const VarDecl *V, const Place &Other,
 static bool mayBeBoundTo(const Unit &U, const VarDecl *Reference,
                          const VarDecl *Object) {
   return mayBeAliased(U, Object) &&
-         !(isa<ParmVarDecl>(Reference) && Object->hasLocalStorage() &&
-           Object->getDeclContext() == Reference->getDeclContext());
+         (!isa<ParmVarDecl>(Reference) || !Object->hasLocalStorage() ||
+          Object->getDeclContext() != Reference->getDeclContext());
 }
 
 static bool isKeptOutside(const Unit &U, const VarDecl *V, const Stmt *Code) {
@@ -64,9 +64,9 @@ static std::vector<ScalarAlias> keptAddresses(const Unit &U, const Stmt *Code,
     Found.push_back({Scalar, Kind::Object});
   for (const auto &[V, Name] : firstNamesIn(Code)) {
     const VariableUse Use = Whole.of(V);
-    if (V == Scalar || Whole.declares(V) ||
-        !(Use.isPassedOn() || Use.Dereferenced ||
-          (Use.Escapes && !objectType(V)->isPointerType())))
+    const bool IsFollowed = Use.isPassedOn() || Use.Dereferenced ||
+                            (Use.Escapes && !objectType(V)->isPointerType());
+    if (V == Scalar || Whole.declares(V) || !IsFollowed)
       continue;
     if (objectType(V)->isPointerType() ||
         objectType(V)->isIncompleteArrayType())
