@@ -75,12 +75,11 @@ void Verifier::checkTeam(const Node &N) {
   }
   require(N.By == Team::Thread || N.By == Here, N,
           "a node names another team than its loops leave");
-  require(!Led ||
-              !(N.Is == Kind::Parallel ||
-                ((N.Is == Kind::Jump || N.Is == Kind::Label) &&
-                 N.By != Team::Thread)) ||
-              K.Tree.Is == Kind::Once,
-          N, "the team's control flow is in code that one thread runs");
+  const bool SteersTeam =
+      N.Is == Kind::Parallel ||
+      ((N.Is == Kind::Jump || N.Is == Kind::Label) && N.By != Team::Thread);
+  require(!Led || !SteersTeam || K.Tree.Is == Kind::Once, N,
+          "the team's control flow is in code that one thread runs");
   if (Kept >= Promise::Guarded)
     require(Led || !N.needsLeader(), N,
             "every thread of a team runs what must happen once");

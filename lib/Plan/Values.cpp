@@ -189,7 +189,7 @@ bool Splitter::findCalls(const Stmt *S, SmallVectorImpl<const Stmt *> &Found) {
   bool First = true;
   for (const Stmt *Operand : childrenOf(S))
     if (holdsParallelWork(Code.P, Operand) &&
-        !(isa<LambdaExpr>(S) && Operand == cast<LambdaExpr>(S)->getBody()))
+        (!isa<LambdaExpr>(S) || Operand != cast<LambdaExpr>(S)->getBody()))
       First &= findCalls(Operand, Found) && mayGoFirst(U, S, Operand);
   return First;
 }
@@ -222,8 +222,8 @@ void Splitter::value(const Expr *E, bool Discarded, Nodes &Out) {
   N.Discarded = Discarded;
   calls(E, N);
   if (N.needsLeader() &&
-      !(hasText(E) && (Discarded || canBePassed(Code.P, E)) &&
-        !(isa<InitListExpr>(E) && isNameless(Code.P, E->getType()))))
+      (!hasText(E) || (!Discarded && !canBePassed(Code.P, E)) ||
+       (isa<InitListExpr>(E) && isNameless(Code.P, E->getType()))))
     refuse(E, "one thread cannot evaluate this expression for the others");
   Out.push_back(std::move(N));
 }

@@ -140,7 +140,7 @@ void TreePrinter::editSequence(const Node &N, SourceLocation Header) {
     const Node &Only = N.Children.front();
     const bool Braces =
         !N.DropsBraces &&
-        !(N.Children.size() == 1 && (Only.Is == Kind::Scope || Only.Braced));
+        (N.Children.size() != 1 || (Only.Is != Kind::Scope && !Only.Braced));
     const std::string Start = concat(Braces ? "{\n" : "", Inside.Leading);
     if (Header.isValid())
       Changes.after(Header, StringRef(Start).rtrim().str());

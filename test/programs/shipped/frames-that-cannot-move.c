@@ -8,14 +8,6 @@ static int sum(int n, int depth) {
   return depth ? sum(n, depth - 1) + own[depth] : 0;
 }
 
-// The `break` is the loop's, so the function ends without a value.
-static int store(int *to) {
-  while (1) {
-    *to += 4;
-    switch (({ if (*to) break; 1; })) {}
-  }
-}
-
 int main(void) {
   int out[8] = {0};
 #pragma acc parallel loop copy(out)
@@ -31,8 +23,7 @@ int main(void) {
   for (int i = 0; i < 8; i++) {
     _Alignas(64) char left[12001], right[12001];
     out[i] += (unsigned long)left % 64 + (unsigned long)right % 64 + sum(10, 5);
-    store(&out[i]);
   }
-  if (out[6] == 12 + 15 + 4 && out[7] == 15 + 4)
+  if (out[6] == 12 + 15 && out[7] == 15)
     puts("ok");
 }

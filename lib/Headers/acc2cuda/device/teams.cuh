@@ -81,6 +81,17 @@ __device__ __forceinline__ void broadcast_in_block(char *bytes) {
     __builtin_memcpy(area, bytes, Bytes);
   __syncthreads();
   __builtin_memcpy(bytes, area, Bytes);
+#ifdef __NVCC__
+  // nvcc takes an address that was stored as a number to be a global one.
+  if constexpr (Bytes % 8 == 0)
+#pragma unroll
+    for (size_t offset = 0; offset < Bytes; offset += 8) {
+      word<8> bits;
+      __builtin_memcpy(&bits, bytes + offset, 8);
+      asm("" : "+l"(bits));
+      __builtin_memcpy(bytes + offset, &bits, 8);
+    }
+#endif
   __syncthreads();
 }
 
