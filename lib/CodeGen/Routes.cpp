@@ -46,11 +46,12 @@ static Expected<std::string> assemble(Session &S, const GpuRequest &Request,
     Arguments.emplace_back("--fmad=false");
   if (Request.WithLines)
     Arguments.emplace_back("-lineinfo");
-  if (Request.Relocatable)
+  if (Request.Relocatable) {
     Arguments.emplace_back("--compile-only");
-  if (const unsigned Limit = registersForCallees(Code.Ptx);
-      Request.Relocatable && Limit < gpu::MostRegisters)
-    Arguments.push_back("--maxrregcount=" + std::to_string(Limit));
+    if (const unsigned Limit = registersForCallees(Code.Ptx);
+        Limit < gpu::MostRegisters)
+      Arguments.push_back("--maxrregcount=" + std::to_string(Limit));
+  }
 
   Expected<std::string> Said = runTool(S, "ptxas", Arguments);
   if (!Said)

@@ -15,6 +15,7 @@ namespace acc2cuda::cudart {
 
 using cuda::DevicePtr;
 using cuda::Result;
+using Driver = const cuda::DriverTable &;
 
 /// Null unless the program runs on the simulator.
 const cuda::DriverTable *simulator();

@@ -8,7 +8,6 @@
 using namespace acc2cuda;
 using namespace acc2cuda::cudart;
 using enum Result;
-using Driver = const cuda::DriverTable &;
 
 namespace {
 

@@ -5,7 +5,6 @@
 using namespace acc2cuda::cudart;
 using acc2cuda::cuda::Event;
 using acc2cuda::cuda::Stream;
-using Driver = const acc2cuda::cuda::DriverTable &;
 
 ACC2CUDA_ENTRY Result cudaStreamCreateWithFlags(Stream *Out, unsigned Flags) {
   ACC2CUDA_PASS_ON(cudaStreamCreateWithFlags, Out, Flags)

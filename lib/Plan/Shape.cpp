@@ -3,6 +3,7 @@
 
 #include "Planner.h"
 
+#include "acc2cuda/Runtime/GpuLimits.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -11,7 +12,7 @@ namespace acc2cuda {
 namespace {
 
 constexpr int64_t DefaultThreads = 128;
-constexpr int64_t MostThreadsZ = 64;
+constexpr int64_t MostThreadsZ = gpu::MostThreadsInZ;
 
 bool hasRows(const Loop &L) { return L.Over.Threads == ThreadsY; }
 

@@ -6,13 +6,15 @@
 
 #include "Planner.h"
 
+#include "acc2cuda/Runtime/GpuLimits.h"
+
 using namespace clang;
 
 namespace acc2cuda {
 namespace {
 
-constexpr int64_t MostBlocksInX = INT32_MAX;
-constexpr int64_t MostBlocksInYZ = 65535;
+constexpr int64_t MostBlocksInX = gpu::MostBlocksInX;
+constexpr int64_t MostBlocksInYZ = gpu::MostBlocksInYZ;
 
 /// With memory for each gang, a launch has only the gangs that fill the device.
 bool needsMemoryPerGang(const Kernel &K) {
