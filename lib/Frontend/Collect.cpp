@@ -4,6 +4,8 @@
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaOpenACC.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -17,7 +19,8 @@ constexpr unsigned MostLevels = 50000;
 
 class Collector : public ConstDynamicRecursiveASTVisitor {
 public:
-  Collector(Unit &U, const Readings &Read) : U(U), Read(Read) {
+  Collector(Unit &U, const Readings &Read, Sema &Actions)
+      : U(U), Read(Read), Actions(Actions) {
     ShouldVisitTemplateInstantiations = true;
     ShouldWalkTypesOfTypeLocs = false;
   }
@@ -51,6 +54,7 @@ private:
   };
   void walk(const FunctionDecl *Function);
   void adoptNext(const Visit &Between, Visit &Next);
+  void restoreAtomic(Stmt *&Slot);
   void recordWithheld();
   template <typename NodeType>
   Directive &record(const NodeType *Construct, const Stmt *Node,
@@ -58,6 +62,7 @@ private:
 
   Unit &U;
   const Readings &Read;
+  Sema &Actions;
   std::vector<const Decl *> Declarations;
   /// Functions with a body, and `declare` directives outside functions.
   llvm::SetVector<const Decl *> Holders;
@@ -168,6 +173,23 @@ void Collector::adoptNext(const Visit &Between, Visit &Next) {
   }
 }
 
+/// Puts an `atomic` in the place of the `data` that stood in for it.
+void Collector::restoreAtomic(Stmt *&Slot) {
+  auto *StandIn = dyn_cast_or_null<OpenACCDataConstruct>(Slot);
+  const std::optional<OpenACCAtomicKind> Form =
+      StandIn ? Read.find(StandIn->getBeginLoc())->second.DeferredAtomic
+              : std::nullopt;
+  if (!Form)
+    return;
+  Stmt *Body = StandIn->getStructuredBlock();
+  // It reports what is wrong with the statement.
+  (void)Actions.OpenACC().CheckAtomicAssociatedStmt(StandIn->getDirectiveLoc(),
+                                                    *Form, Body);
+  Slot = OpenACCAtomicConstruct::Create(U.Context, StandIn->getBeginLoc(),
+                                        StandIn->getDirectiveLoc(), *Form,
+                                        StandIn->getEndLoc(), {}, Body);
+}
+
 static bool isInsideCompute(const Directive *Parent) {
   return Parent && (Parent->isCompute() || isInsideCompute(Parent->Parent));
 }
@@ -180,10 +202,15 @@ void Collector::walk(const FunctionDecl *Function) {
     const Stmt *S = Here.S;
     if (!S || isa<LambdaExpr>(S))
       continue;
+    for (Stmt *&Child : const_cast<Stmt *>(S)->children())
+      restoreAtomic(Child);
     if (const auto *Construct = dyn_cast<OpenACCConstructStmt>(S)) {
       if (!isInsideCompute(Here.Parent))
         replaceBindings(U, Construct, Bindings);
       Directive &D = record(Construct, S, Function, Here.Parent);
+      if (D.Kind == OpenACCDirectiveKind::Atomic &&
+          !isa<OpenACCAtomicConstruct>(S))
+        U.error(D.Location, "put this 'atomic' and its statement in braces");
       if (!isa<OpenACCWaitConstruct>(S))
         for (const Stmt *Body : S->children())
           Pending.push_back({D.Body = Body, &D, Here.Block});
@@ -257,8 +284,8 @@ void Collector::run() {
   }
 }
 
-void collectDirectives(Unit &U, const Readings &Read) {
-  Collector(U, Read).run();
+void collectDirectives(Unit &U, const Readings &Read, Sema &Actions) {
+  Collector(U, Read, Actions).run();
   checkLimits(U);
 }
 

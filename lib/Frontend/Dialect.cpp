@@ -7,6 +7,7 @@
 //   host_data use_device(x.p) data present(x.p)
 //   if (c) update self(a)     if (c) enter data copyin(a)
 //   cache(w)                  enter data copyin(w)
+//   atomic, in C++            data present(@[0])
 //   copy(a[:], m[0:4][8])     copy(a[:0], m[0:4][:8])
 
 #include "Dialect.h"
@@ -78,6 +79,7 @@ private:
   void rewriteUpdate();
   void checkDeclared(WrittenClause &Clause);
   void rewriteCache();
+  void deferAtomic();
   void completeBounds(Tokens &List, bool NeedsColon);
 
   const Unit &U;
@@ -291,6 +293,24 @@ void Rewriter::rewriteCache() {
   Written.Clauses = {List};
 }
 
+/// In a template Clang refuses `v(i) += 1`, not yet knowing that the call gives
+/// a reference. So it checks each instantiation instead; see restoreAtomic.
+void Rewriter::deferAtomic() {
+  using enum OpenACCAtomicKind;
+  if (!Written.Clauses.empty() ||
+      llvm::any_of(Written.Head, std::mem_fn(&WrittenClause::HasParentheses)))
+    return;
+  Result.DeferredAtomic =
+      llvm::StringSwitch<OpenACCAtomicKind>(Written.Head.back().word())
+          .Case("read", Read)
+          .Case("write", Write)
+          .Case("update", Update)
+          .Case("capture", Capture)
+          .Default(None);
+  Written.Head = {{madeUp("data")}};
+  carry(Carried::Nothing, zero(), Result.MadeUp);
+}
+
 /// Gives a length to each `[start:]`, as Clang cannot see the extent of an
 /// array parameter, and a colon to each `[n]` that Clang would take for a start
 /// or, with \p NeedsColon, refuse.
@@ -336,6 +356,8 @@ void Rewriter::run() {
   using enum OpenACCDirectiveKind;
   if (Written.Kind == Cache)
     rewriteCache();
+  if (Written.Kind == Atomic && PP.getLangOpts().CPlusPlus)
+    deferAtomic();
   if (Written.Kind == HostData)
     rewriteHostData();
   if (Written.Kind == Update)

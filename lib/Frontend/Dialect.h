@@ -50,6 +50,8 @@ struct Reading {
   /// A `cache` directive that Clang is not given, as it would take it for the
   /// statement that it only precedes.
   bool Withheld = false;
+  /// The form of an `atomic` that Clang is given as `data`.
+  std::optional<clang::OpenACCAtomicKind> DeferredAtomic;
 };
 
 /// By the location of the directive, in the order read.

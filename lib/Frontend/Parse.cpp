@@ -65,7 +65,7 @@ public:
     if (!Read.empty())
       checkLineEnds(U);
     if (!U.hasErrors() && !Read.empty())
-      collectDirectives(U, Read);
+      collectDirectives(U, Read, Compiler.getSema());
     if (!U.hasErrors())
       Parsed(U);
   }

@@ -6,10 +6,14 @@
 #include "Dialect.h"
 #include "clang/AST/DeclOpenACC.h"
 
+namespace clang {
+class Sema;
+} // namespace clang
+
 namespace acc2cuda {
 
 /// Fills `U.Directives`.
-void collectDirectives(Unit &U, const Readings &Read);
+void collectDirectives(Unit &U, const Readings &Read, clang::Sema &Actions);
 
 using BindingVariables = llvm::DenseMap<const clang::Decl *, clang::VarDecl *>;
 /// Turns the structured bindings that \p Construct takes from outside into

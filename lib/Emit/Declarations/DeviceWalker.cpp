@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Analysis/DeviceVariables.h"
 #include "acc2cuda/Analysis/Effects.h"
+#include "acc2cuda/Emit/Text/AtomicCall.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "acc2cuda/Frontend/CudaBuiltins.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -119,6 +120,22 @@ bool DeviceWalker::foldLongDouble(const Stmt *S) {
   return true;
 }
 
+/// Replaces the statement, unless a kernel's printer has. That leaves those in
+/// routine templates, generic lambdas, local classes and initialisers.
+void DeviceWalker::writeAtomic(const Directive &Atomic) {
+  if (isReplaced(Atomic.Body->getSourceRange())) {
+    // Another instantiation gave the text, but this one has its own callees.
+    if (Atomic.Function->isTemplateInstantiation())
+      walkUnwritten(Atomic.Body);
+    return;
+  }
+  llvm::SaveAndRestore Whole(Mode, Editing::All);
+  if (const std::optional<AtomicForm> Form = analyzeAtomic(Device.U, Atomic))
+    Changes.replace(
+        *tokensOf(Log, Atomic.Body),
+        atomicCall(*Form, [&](const Expr *E) { return capture(E); }));
+}
+
 bool DeviceWalker::TraverseStmt(const Stmt *S) {
   if (!S)
     return true;
@@ -135,6 +152,9 @@ bool DeviceWalker::TraverseStmt(const Stmt *S) {
     if (auto Tokens = tokensOf(Log, S);
         Tokens && Changes.replacementAround(*Tokens))
       return true;
+    if (const Directive *D = Device.U.Directives.at(S);
+        D && D->Kind == OpenACCDirectiveKind::Atomic && Mode != Editing::None)
+      writeAtomic(*D);
     for (const Stmt *Child : S->children())
       TraverseStmt(Child);
     return true;

@@ -81,6 +81,7 @@ protected:
 
 private:
   bool restoreLibraryCall(const clang::Stmt *S);
+  void writeAtomic(const Directive &Atomic);
   bool foldLongDouble(const clang::Stmt *S);
   bool rewriteType(clang::TypeLoc Type);
   bool referenceOwnVersion(const clang::NamedDecl *D,

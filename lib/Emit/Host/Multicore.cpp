@@ -253,6 +253,11 @@ void makeAtomic(const Unit &U, ArrayRef<const Directive *> Instances,
                                                  : "update";
   Changes.before(D.Body, pragma(Locks ? "critical(acc2cuda_atomic)"
                                       : concat("atomic ", Clause)));
+  // In a template, OpenMP does not take a call for an object.
+  if (D.Function->isTemplateInstantiation() && Form->What != Kind::Update)
+    for (const Expr *Object : {Form->Target, Form->Capture})
+      if (Object && isa<CallExpr>(Object->IgnoreParens()))
+        Changes.before(Object, "*&");
 }
 
 } // namespace acc2cuda

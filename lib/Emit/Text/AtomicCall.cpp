@@ -1,0 +1,56 @@
+#include "acc2cuda/Emit/Text/AtomicCall.h"
+
+#include "acc2cuda/Emit/Text/Arithmetic.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+using Kind = AtomicForm::Kind;
+
+static StringRef atomicOperator(BinaryOperatorKind Op) {
+  switch (Op) {
+  case BO_Sub:
+    return "acc::subtract";
+  case BO_Mul:
+    return "acc::multiply";
+  case BO_Div:
+    return "acc::divide";
+  case BO_And:
+    return "acc::bit_and";
+  case BO_Or:
+    return "acc::bit_or";
+  case BO_Xor:
+    return "acc::bit_xor";
+  case BO_Shl:
+    return "acc::shift_left";
+  case BO_Shr:
+    return "acc::shift_right";
+  default:
+    return "acc::add";
+  }
+}
+
+std::string atomicCall(const AtomicForm &Form,
+                       llvm::function_ref<std::string(const Expr *)> TextOf) {
+  std::string Target = TextOf(Form.Target);
+  std::string Operand = Form.Operand ? TextOf(Form.Operand) : "1", Call;
+  if (Form.What == Kind::Read) {
+    Call = concat("acc::atomic_read(", Target, ")");
+  } else if (Form.What == Kind::Write) {
+    Call = concat(Form.Capture ? "acc::atomic_exchange(" : "acc::atomic_write(",
+                  Target, ", ", Operand, ")");
+  } else {
+    bool Commutes = Form.Op != BO_Sub && Form.Op != BO_Div &&
+                    !BinaryOperator::isShiftOp(Form.Op);
+    std::string Op = atomicOperator(Form.Op).str();
+    Call = concat(Form.CapturesNewValue || !Form.Capture ? "acc::atomic_update<"
+                                                         : "acc::atomic_fetch<",
+                  Form.Reversed && !Commutes ? concat("acc::reversed<", Op, ">")
+                                             : Op,
+                  ">(", Target, ", ", Operand, ")");
+  }
+  return concat(Form.Capture ? TextOf(Form.Capture) + " = " : "", Call, ";");
+}
+
+} // namespace acc2cuda
