@@ -209,7 +209,11 @@ Passing passingOf(const Planner &P, const VarDecl *V, VariableUse Use) {
   if (T->isArrayType())
     return Use.WholeArray && bytesOf(P.U, T) ? Passing::Reference
                                              : Passing::Address;
-  return P.bindingInside(nullptr, V).What == Binding::Kind::Memory
+  // The host does not have the value that an earlier launch gave it.
+  const bool MadeOnDevice = P.OnDevice.contains(V) && P.inKernels() &&
+                            effectsOf(P.U, P.Region->Body).declares(V);
+  return MadeOnDevice ||
+                 P.bindingInside(nullptr, V).What == Binding::Kind::Memory
              ? Passing::Reference
              : Passing::Value;
 }
@@ -249,7 +253,7 @@ void chooseParameters(Planner &P) {
       Passed.Section = &P.privateClause(V)->Bounds.front();
     // A parameter is a thread's own copy already.
     if (Copy != K.Privates.end() && Copy->At.Where == Storage::Thread &&
-        Passed.How != Passing::Copy)
+        Passed.How != Passing::Copy && Passed.How != Passing::Reference)
       K.Privates.erase(Copy);
     else
       Passed.Initial = Copy != K.Privates.end();
