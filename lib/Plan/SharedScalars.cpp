@@ -81,10 +81,21 @@ void findSharedScalars(RegionContext &Around) {
   const Effects &Whole = effectsOf(U, Around.Region->Body);
   std::optional<Reach> Called;
   for (const auto &[V, Named] : Whole.Variables) {
-    if (!isScalar(V) || Whole.declares(V) || !Whole.of(V).mayChange())
+    if (!isScalar(V) || Whole.declares(V))
       continue;
-    if (Whole.Calls && !Called && isUndeclaredGlobal(U, V))
+    const bool IsGlobal = isUndeclaredGlobal(U, V);
+    if (Whole.Calls && !Called && IsGlobal)
       Called = reachOf(U, Around.Region->Body);
+    // The host would else work with its value, and miss a routine's change.
+    if (IsGlobal && Called && !Called->Elsewhere.empty() &&
+        Around.inKernels() && V->isExternallyVisible() &&
+        llvm::any_of(Around.Region->Data, [V](const DataItem &Item) {
+          return Item.Clause == DataClause::Copy &&
+                 variableOf(Item.Ref.Base) == V && Item.Ref.Bounds.empty();
+        }))
+      Around.OnDevice.insert(V);
+    if (!Whole.of(V).mayChange())
+      continue;
     if (Called && Called->Globals.contains(V)) {
       Around.OnDevice.insert(V);
     } else if (Whole.Atomics && isAtomicForHost(Around, V)) {

@@ -219,9 +219,8 @@ std::string offloadCode(const Unit &U, const Region &R,
                   *D.Async ? hostText(U, *D.Async) : "ACC2CUDA_DEFAULT_QUEUE",
                   ";\nacc2cuda_async(", HostRegion, ", acc2cuda_queue);\n",
                   waitCalls(U, D));
-  Text += concat(dataCalls(U, D), implicitCalls(U, R),
-                 Globals.clauses(reachOf(U, D.Body)), "acc2cuda_enter(",
-                 HostRegion, ");\n");
+  Text += concat(dataCalls(U, D), implicitCalls(U, R), Globals.clauses(R),
+                 "acc2cuda_enter(", HostRegion, ");\n");
   if (U.Options.AutoCompare)
     Text += comparisonCalls(U, R);
   if (Guarded)

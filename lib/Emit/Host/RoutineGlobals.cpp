@@ -90,6 +90,18 @@ void findPointers(const Unit &U, QualType T, int64_t Offset,
                  Found);
 }
 
+bool hasOwnCopy(const Kernel &K, const VarDecl *V) {
+  auto IsFor = [V](const auto &Item) { return Item.Var == V; };
+  const auto Passed = llvm::find_if(K.Parameters, IsFor);
+  if (Passed == K.Parameters.end())
+    return K.Used.mentions(V);
+  return Passed->How != Parameter::Passing::Reference || Passed->Initial ||
+         llvm::any_of(K.Loops, [&](const Loop &L) {
+           return llvm::any_of(L.Privates, IsFor) ||
+                  llvm::is_contained(L.WriteBacks, V);
+         });
+}
+
 } // namespace
 
 std::string linkName(const VarDecl *V) {
@@ -106,12 +118,40 @@ bool RoutineGlobals::isLinked(const VarDecl *V) const {
   return llvm::is_contained(Defined, linkName(V));
 }
 
-std::string RoutineGlobals::clauses(const Reach &Called) {
+/// Only the runtime can tell whether a routine in another file uses a global
+/// that the region holds by value.
+std::string RoutineGlobals::ownCopies(const Region &R) {
+  std::string Text;
+  for (const auto &[V, Use] : effectsOf(U, R.Construct->Body).Variables) {
+    if (!isScalar(V) || !V->isExternallyVisible() || !isUndeclaredGlobal(U, V))
+      continue;
+    bool Own = llvm::any_of(R.Scalars, [V](const Region::Borrowed &Scalar) {
+      return Scalar.Var == V;
+    });
+    forEachStep(R.Root, [&](const HostStep &Step) {
+      Own |= Step.Main && hasOwnCopy(*Step.Main, V);
+    });
+    if (!Own)
+      continue;
+    Aliased.insert(V);
+    Text += concat("acc2cuda_own_copy(", HostRegion, ", ", aliasOf(V), ", ",
+                   int(Use.mayChange()), ");\n");
+  }
+  return Text;
+}
+
+std::string RoutineGlobals::clauses(const Region &R) {
+  const Reach Called = reachOf(U, R.Construct->Body);
+  return clauses(Called, Called.Elsewhere.empty() ? "" : ownCopies(R));
+}
+
+std::string RoutineGlobals::clauses(const Reach &Called, StringRef Between) {
   std::string Text;
   for (const auto &[V, Changed] : Called.Globals) {
     if (!isLinked(V))
       continue;
     Variables.insert(V);
+    Aliased.insert(V);
     auto Clause = [&](DataClause Kind, int64_t Offset, int64_t Bytes) {
       Text += concat("acc2cuda_object(", HostRegion, ", ", actionOf({Kind}),
                      " | ACC2CUDA_IMPLICIT, ", quoted(V->getName()), ", ",
@@ -128,6 +168,7 @@ std::string RoutineGlobals::clauses(const Reach &Called) {
     for (const int64_t Offset : Pointers)
       Clause(DataClause::Attach, Offset, *bytesOf(U, U.Context.VoidPtrTy));
   }
+  Text += Between;
   for (const FunctionDecl *Routine : Called.Elsewhere) {
     const std::string Mapper = mapperOf(U, Routine);
     Routines.insert(Mapper);
@@ -159,7 +200,7 @@ std::string RoutineGlobals::exports() {
 
 std::string RoutineGlobals::declarations() const {
   std::string Text;
-  for (const VarDecl *V : Variables)
+  for (const VarDecl *V : Aliased)
     Text += concat("extern char ", aliasOf(V), "[] __asm__(",
                    quoted(symbolOf(U, V)), ");\n");
   for (const std::string &Mapper : Routines)

@@ -124,6 +124,12 @@ void acc2cuda_section(acc2cuda_region *region, unsigned action,
  * reduction, so its device copy may be in pinned host memory. */
 void acc2cuda_result(acc2cuda_region *region, acc2cuda_address variable);
 
+/* Kernels work on their own copy of this global. The clauses that follow are
+ * for routines in other files: it is an error if one of those changes the
+ * variable, or uses it although the kernels have `changed` it. */
+void acc2cuda_own_copy(acc2cuda_region *region, acc2cuda_address variable,
+                       int changed);
+
 void acc2cuda_enter(acc2cuda_region *region); /* until acc2cuda_end */
 void acc2cuda_enter_data(acc2cuda_region *region);
 void acc2cuda_exit_data(acc2cuda_region *region);

@@ -53,6 +53,7 @@ void recycle(Region *R) {
   R->Queue = SyncQueue;
   R->Data.clear();
   R->Next.clear();
+  R->OwnCopies.clear();
   R->EnteredAt.reset();
   R->Queued = R->Computes = R->IsDescribed = R->IsStructured = R->HasUnwritten =
       false;
@@ -197,8 +198,22 @@ void acc2cuda_wait_all(acc2cuda_region *R, int Number) {
 void acc2cuda_object(acc2cuda_region *R, unsigned Action, const char *Name,
                      acc2cuda_address Object, acc2cuda_size Bytes) {
   R->HasUnwritten |= Action & ACC2CUDA_UNWRITTEN;
-  if (R->Dev)
-    R->Data.addObject(R->Where, Action, Name, hostPtr(Object), Bytes);
+  if (!R->Dev)
+    return;
+  for (const auto &[Variable, Changed] : R->OwnCopies)
+    if (Variable == hostPtr(Object) && !(Action & ACC2CUDA_ATTACH) &&
+        (Changed || (Action & ACC2CUDA_COPYOUT)))
+      fail(R->Where,
+           format("this region has its own copy of '%s', which a routine in "
+                  "another file %s; write copy(%s) here, or pass it to the "
+                  "routine as an argument",
+                  Name, Action & ACC2CUDA_COPYOUT ? "changes" : "uses", Name));
+  R->Data.addObject(R->Where, Action, Name, hostPtr(Object), Bytes);
+}
+
+void acc2cuda_own_copy(acc2cuda_region *R, acc2cuda_address Variable,
+                       int Changed) {
+  R->OwnCopies.emplace_back(hostPtr(Variable), Changed);
 }
 
 void acc2cuda_section(acc2cuda_region *R, unsigned Action, const char *Name,

@@ -30,6 +30,8 @@ struct acc2cuda_region {
   bool IsStructured = false;
   /// Some clause has ACC2CUDA_UNWRITTEN.
   bool HasUnwritten = false;
+  /// From acc2cuda_own_copy: each global, and whether kernels change it.
+  std::vector<std::pair<acc2cuda::runtime::HostPtr, bool>> OwnCopies;
   std::uint64_t StartTime = 0;
   acc2cuda::runtime::RegionEvents Events;
   /// The enclosing region, or the next spare one.

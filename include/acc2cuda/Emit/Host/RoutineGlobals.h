@@ -2,6 +2,7 @@
 #define ACC2CUDA_EMIT_HOST_ROUTINEGLOBALS_H
 
 #include "acc2cuda/Analysis/Reach.h"
+#include "acc2cuda/Plan/Plan.h"
 
 namespace acc2cuda {
 
@@ -17,8 +18,8 @@ public:
 
   /// Whether the `.cu` has a pointer for \p V. It drops code for the host.
   bool isLinked(const clang::VarDecl *V) const;
-  /// Maps what \p Called uses for as long as the region lasts.
-  std::string clauses(const Reach &Called);
+  /// Maps what the routines of \p R use, for as long as it lasts.
+  std::string clauses(const Region &R);
   /// The functions by which other files map what this one's routines use.
   std::string exports();
 
@@ -27,9 +28,14 @@ public:
   std::string registrations() const;
 
 private:
+  /// \p Between stands before the calls to other files.
+  std::string clauses(const Reach &Called, llvm::StringRef Between = "");
+  std::string ownCopies(const Region &R);
+
   const Unit &U;
   llvm::ArrayRef<std::string> Defined;
-  llvm::SetVector<const clang::VarDecl *> Variables;
+  /// Those that this file's routines use, and all that have a second name.
+  llvm::SetVector<const clang::VarDecl *> Variables, Aliased;
   std::set<std::string> Routines;
 };
 
