@@ -11,6 +11,20 @@ bool holdsItsBase(const Mapping &M) { return M.Host.holds(rangeAt(M.Base, 1)); }
 
 DevicePtr deviceEnd(const Mapping &M) { return M.Device + M.Host.bytes(); }
 
+/// Programs go through their rows or cells in order, and the mappings of those
+/// lie anywhere on the heap. So a search fetches one that will soon be wanted.
+template <class Pointer>
+void fetchAhead(const AddressMap<Pointer> &Index,
+                typename AddressMap<Pointer>::Place At) {
+  constexpr std::size_t Distance = 3, CacheLine = 64;
+  for (std::size_t Step = 0; Step < Distance && At != Index.end(); ++Step)
+    At = Index.next(At);
+  if (At == Index.end())
+    return;
+  for (std::size_t Offset = 0; Offset < sizeof(Mapping); Offset += CacheLine)
+    __builtin_prefetch(reinterpret_cast<const char *>(&*Index[At]) + Offset);
+}
+
 std::string describeMapping(const Mapping &M) {
   return format("\n  '%s' host %p-%p (%zu bytes) device %p structured=%lu "
                 "dynamic=%lu, mapped by %s",
@@ -35,6 +49,7 @@ Mapping *PresentTable::firstEndingAfter(HostPtr Address) {
   Answer &Known = Recent[Address * 0x9e3779b97f4a7c15 >> 55];
   if (Known.Address != Address || Known.Generation != Generation) {
     const auto Found = ByEnd.after(Address);
+    fetchAhead(ByEnd, Found);
     Known = {Address, Generation,
              Found == ByEnd.end() ? nullptr : ByEnd[Found].get()};
   }
@@ -73,6 +88,7 @@ Mapping *PresentTable::findForPointer(HostPtr Pointer) {
 
 const Mapping *PresentTable::findByDevice(DevicePtr Address) const {
   const auto Found = ByDeviceEnd.after(Address);
+  fetchAhead(ByDeviceEnd, Found);
   if (Found != ByDeviceEnd.end() && ByDeviceEnd[Found]->Device <= Address)
     return ByDeviceEnd[Found];
   for (auto It = SharingDevice.upper_bound(Address);
