@@ -110,16 +110,11 @@ HostWriter::select(const Instances &All,
     std::string Code = Codes[Alike.front()];
     if (Alike.size() > 1) {
       NeedsTypeInfo = true;
-      if (!U.Context.getLangOpts().RTTI)
-        U.error(All.front()->Location,
-                "the instantiations of this template can only "
-                "be told apart with RTTI; drop -fno-rtti");
-      Code = "struct acc2cuda_local {};\n";
+      Code = "ACC2CUDA_LOCAL_NAME(acc2cuda_local);\n";
       for (size_t Position : Alike)
-        Code +=
-            concat("if (acc2cuda_is_local_to(typeid(acc2cuda_local).name(), ",
-                   quoted(mangledName(U, All[Position]->Function)), ")) {\n",
-                   Codes[Position], "} else ");
+        Code += concat("if (acc2cuda_is_local_to(acc2cuda_local, ",
+                       quoted(mangledName(U, All[Position]->Function)),
+                       ")) {\n", Codes[Position], "} else ");
       Code += Unknown;
     }
     Text += concat("if constexpr (ACC2CUDA_IN(", quoted(Name), ")) {\n", Code,

@@ -159,8 +159,24 @@ template <class T> struct acc2cuda_unqualified {
 #define ACC2CUDA_IN(function)                                                  \
   (__builtin_strcmp(__PRETTY_FUNCTION__, function) == 0)
 
+/* Declares `local`, the mangled name of something in this function. Without
+ * RTTI the assembler spells a variable's symbol, of which `_Z` is skipped. */
+#ifdef __GXX_RTTI
+#define ACC2CUDA_LOCAL_NAME(local)                                             \
+  struct acc2cuda_tag {};                                                      \
+  const char *local = typeid(acc2cuda_tag).name()
+#else
+#define ACC2CUDA_LOCAL_NAME(local)                                             \
+  static char acc2cuda_tag;                                                    \
+  const char *local;                                                           \
+  __asm__(".pushsection .rodata\n0: .asciz \"%p1\"\n.popsection\n"             \
+          "lea 0b+2(%%rip), %0"                                                \
+          : "=r"(local)                                                        \
+          : "Ws"(&acc2cuda_tag))
+#endif
+
 /* For instantiations that print alike, as on lambdas from a template: whether
- * `local` names a type in the function whose mangled name is `function`.
+ * `local` names something in the function whose mangled name is `function`.
  * Clang numbers some lambdas, `$_0`, in the order in which it meets them. */
 ACC2CUDA_HELPER bool acc2cuda_is_local_to(const char *local,
                                           const char *function) {

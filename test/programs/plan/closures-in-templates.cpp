@@ -44,3 +44,6 @@ int main() {
   EXPECT(counter.total, 3 + N * (N - 1) / 2);
   puts("ok");
 }
+
+// RUN: %acc2cuda -gpu=emulate -fno-rtti -O2 -fPIC %s -o %t -lstdc++
+// RUN: env ACC_DEVICE_TYPE=nvidia %t | grep -x ok

@@ -6,6 +6,27 @@
 
 #include <acc2cuda/device/operators.cuh>
 
+#ifdef __NVCC__
+// nvc has these for floating point, and CUDA has not. As templates they give
+// way to the program's own.
+#define ACC2CUDA_EXTREME(name, pick, T, Word)                                  \
+  template <int = 0> __device__ __forceinline__ T name(T *x, T value) {        \
+    for (Word seen = *reinterpret_cast<volatile Word *>(x);;) {                \
+      const Word old = seen;                                                   \
+      const T next = pick(__builtin_bit_cast(T, old), value);                  \
+      seen = atomicCAS(reinterpret_cast<Word *>(x), old,                       \
+                       __builtin_bit_cast(Word, next));                        \
+      if (seen == old)                                                         \
+        return __builtin_bit_cast(T, old);                                     \
+    }                                                                          \
+  }
+ACC2CUDA_EXTREME(atomicMin, fminf, float, unsigned)
+ACC2CUDA_EXTREME(atomicMax, fmaxf, float, unsigned)
+ACC2CUDA_EXTREME(atomicMin, fmin, double, unsigned long long)
+ACC2CUDA_EXTREME(atomicMax, fmax, double, unsigned long long)
+#undef ACC2CUDA_EXTREME
+#endif
+
 namespace acc {
 namespace detail {
 
