@@ -264,6 +264,13 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
              concat("Generating implicit ",
                     item({V, Changed ? DataClause::Copy : DataClause::CopyIn}),
                     " [if not already present], for a routine that uses it"));
+  for (const StaticData::Object &Each : findStaticData(U, D).Objects)
+    if (Each.Var && Each.IsTarget)
+      remark(D.Function, D.Location,
+             concat("Generating implicit ",
+                    item({Each.Var, Each.MayChange ? DataClause::Copy
+                                                   : DataClause::CopyIn}),
+                    " [if not already present], for a static pointer to it"));
   llvm::SetVector<StringRef> Doubtful;
   for (const ScalarTest &Test : R.ScalarTests)
     Doubtful.insert(Test.Doubt.Scalar->getName());

@@ -6,6 +6,7 @@
 #pragma GCC visibility push(default)
 #include <acc2cuda/managed.h>
 #include <acc2cuda/runtime.h>
+#include <acc2cuda/statics.h>
 #include <acc_callback.h>
 #include <accel.h>
 #include <openacc.h>

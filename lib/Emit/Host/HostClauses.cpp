@@ -102,6 +102,11 @@ int constructNumber(const Directive &D) {
 
 } // namespace
 
+std::string hostSize(const VarDecl *V, StringRef Name) {
+  const int64_t More = V ? flexibleBytesOf(V) : 0;
+  return concat("sizeof ", Name, More ? concat(" + ", More) : "");
+}
+
 std::string beginRegion(const Unit &U, const Directive &D, StringRef Name) {
   const SourceManager &Sources = U.Context.getSourceManager();
   const PresumedLoc Where = Sources.getPresumedLoc(D.Location);
@@ -215,7 +220,8 @@ std::string clauseCall(const Unit &U, const VarRef &Ref, StringRef Action,
                                          Shown + "[0:n]'");
   if (Ref.Bounds.empty())
     return objectCall(Name, Action, Shown,
-                      hostAddress(Ref.Base->getType(), Base), "sizeof " + Base);
+                      hostAddress(Ref.Base->getType(), Base),
+                      hostSize(variableOf(Ref.Base), Base));
 
   std::string Text =
       concat("ACC2CUDA_SECTION(", Name, ", ", Action, ", ", quoted(Shown),
@@ -269,9 +275,9 @@ std::string implicitCalls(const Unit &U, const Region &R) {
       Text += objectCall(HostRegion, Action, spelledText(U, Data.Member),
                          "&" + hostPrimary(U, Data.Member), "sizeof(void *)");
     else if (Data.Var)
-      Text +=
-          objectCall(HostRegion, Action, Name,
-                     hostAddress(Data.Var->getType(), Name), "sizeof " + Name);
+      Text += objectCall(HostRegion, Action, Name,
+                         hostAddress(Data.Var->getType(), Name),
+                         hostSize(Data.Var, Name));
     else
       Text += objectCall(HostRegion, Action, Name, "this", "sizeof *this");
   }

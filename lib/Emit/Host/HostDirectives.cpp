@@ -312,7 +312,7 @@ void HostWriter::declareGlobals(const Directive &D) {
     Registrations += concat("acc2cuda_declare(&acc2cuda_this_module, ",
                             Target ? "ACC2CUDA_CREATE" : Action, ", ",
                             quoted(Name), ", ", quoted(Source.symbol(V)), ", &",
-                            Name, ", sizeof ", Name, ");\n");
+                            Name, ", ", hostSize(V, Name), ");\n");
     if (Target)
       Registrations +=
           concat("{\n", beginRegion(U, D), clauseCall(U, Item.Ref, Action),

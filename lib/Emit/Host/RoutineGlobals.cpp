@@ -56,7 +56,8 @@ QualType knownType(const Unit &U, const VarDecl *V) {
 }
 
 int64_t sizeOf(const Unit &U, const VarDecl *V) {
-  return std::max<int64_t>(bytesOf(U, knownType(U, V)).value_or(1), 1);
+  return std::max<int64_t>(bytesOf(U, knownType(U, V)).value_or(1), 1) +
+         flexibleBytesOf(V);
 }
 
 void findPointers(const Unit &U, QualType T, int64_t Offset,
@@ -142,7 +143,9 @@ std::string RoutineGlobals::ownCopies(const Region &R) {
 
 std::string RoutineGlobals::clauses(const Region &R) {
   const Reach Called = reachOf(U, R.Construct->Body);
-  return clauses(Called, Called.Elsewhere.empty() ? "" : ownCopies(R));
+  const std::string Text =
+      clauses(Called, Called.Elsewhere.empty() ? "" : ownCopies(R));
+  return Text + Statics.call(findStaticData(U, *R.Construct));
 }
 
 std::string RoutineGlobals::clauses(const Reach &Called, StringRef Between) {
@@ -153,10 +156,11 @@ std::string RoutineGlobals::clauses(const Reach &Called, StringRef Between) {
     Variables.insert(V);
     Aliased.insert(V);
     auto Clause = [&](DataClause Kind, int64_t Offset, int64_t Bytes) {
-      Text += concat("acc2cuda_object(", HostRegion, ", ", actionOf({Kind}),
-                     " | ACC2CUDA_IMPLICIT, ", quoted(V->getName()), ", ",
-                     aliasOf(V), Offset ? concat(" + ", Offset) : "", ", ",
-                     Bytes, ");\n");
+      Text += concat(
+          "acc2cuda_object(", HostRegion, ", ", actionOf({Kind}),
+          Kind == DataClause::Attach && Changed ? " | ACC2CUDA_COPYOUT" : "",
+          " | ACC2CUDA_IMPLICIT, ", quoted(V->getName()), ", ", aliasOf(V),
+          Offset ? concat(" + ", Offset) : "", ", ", Bytes, ");\n");
     };
     Clause(V->getMostRecentDecl()->getType()->isIncompleteType()
                ? DataClause::Present
@@ -185,7 +189,8 @@ std::string RoutineGlobals::exports() {
       Exported[mapperOf(U, F)] = F;
   std::string Text;
   for (const auto &[Mapper, F] : Exported) {
-    const std::string Body = clauses(reachOfCall(U, F));
+    const std::string Body =
+        clauses(reachOfCall(U, F)) + Statics.call(findStaticData(U, F));
     if (Body.empty())
       continue;
     Routines.insert(Mapper);
@@ -199,7 +204,7 @@ std::string RoutineGlobals::exports() {
 }
 
 std::string RoutineGlobals::declarations() const {
-  std::string Text;
+  std::string Text = Statics.Declarations;
   for (const VarDecl *V : Aliased)
     Text += concat("extern char ", aliasOf(V), "[] __asm__(",
                    quoted(symbolOf(U, V)), ");\n");
@@ -211,7 +216,7 @@ std::string RoutineGlobals::declarations() const {
 }
 
 std::string RoutineGlobals::registrations() const {
-  std::string Text;
+  std::string Text = Statics.Registrations;
   for (const VarDecl *V : Variables)
     Text += concat("acc2cuda_declare(&acc2cuda_this_module, ACC2CUDA_LINK, ",
                    quoted(V->getName()), ", ", quoted(linkName(V)), ", ",

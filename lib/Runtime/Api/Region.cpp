@@ -55,6 +55,7 @@ void recycle(Region *R) {
   R->Next.clear();
   R->OwnCopies.clear();
   R->EnteredAt.reset();
+  R->Statics.reset();
   R->Queued = R->Computes = R->IsDescribed = R->IsStructured = R->HasUnwritten =
       false;
   R->Outer = std::exchange(Spares, R);
@@ -67,8 +68,11 @@ void finishOnDevice(Region &R) {
   }
   {
     Work W = R.work();
-    if (R.EnteredAt == R.Dev->Epoch.load())
+    if (R.EnteredAt == R.Dev->Epoch.load()) {
+      if (R.Statics)
+        R.Statics->leave(W, R.Data);
       leaveData(W, R.Data);
+    }
     W.complete();
   }
   // The program chose another device inside the region: its context is the one
@@ -230,10 +234,21 @@ void acc2cuda_result(acc2cuda_region *R, acc2cuda_address Variable) {
     P.IsResult |= P.Host.Begin == hostPtr(Variable);
 }
 
+void acc2cuda_statics(acc2cuda_region *R, const acc2cuda_static_object *Objects,
+                      int ObjectCount, const acc2cuda_static_pointers *Pointers,
+                      int PointerCount) {
+  if (!R->Statics)
+    R->Statics.emplace();
+  R->Statics->add({Objects, std::size_t(ObjectCount)},
+                  {Pointers, std::size_t(PointerCount)});
+}
+
 void acc2cuda_enter(acc2cuda_region *R) {
   R->IsStructured = true;
   actOnData(*R, acc_construct_data, [&](Work &W) {
     enterData(W, R->Data, Lifetime::Structured);
+    if (R->Statics)
+      R->Statics->enter(W, R->Data);
     R->EnteredAt = W.Dev.Epoch.load();
   });
 }

@@ -5,6 +5,7 @@
 
 #include "Checks/Comparison.h"
 #include "Data/Clauses.h"
+#include "Data/StaticPointers.h"
 #include "Launch/Launch.h"
 #include "RegionEvents.h"
 
@@ -18,6 +19,7 @@ struct acc2cuda_region {
   acc2cuda::runtime::Clauses Data;
   acc2cuda::runtime::Launch Next;
   std::optional<acc2cuda::runtime::Comparison> Compared;
+  std::optional<acc2cuda::runtime::StaticPointers> Statics;
   /// The device's epoch at acc2cuda_enter, if that was called.
   std::optional<unsigned> EnteredAt;
   /// There may be steps on the queue to wait for at the end.

@@ -4,6 +4,7 @@
 #include "Transfer.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace acc2cuda::runtime {
 namespace {
@@ -168,6 +169,35 @@ void attachPieces(Work &W, Clauses &Data) {
   Updates.flush();
 }
 
+/// A pointer that the program never asked to attach may have been moved by
+/// device code, as in `*cursor++ = c`. The host's then moves likewise.
+void followMovedPointers(Work &W, const Clauses &Data) {
+  constexpr unsigned MayMove = ACC2CUDA_ATTACH | ACC2CUDA_COPYOUT;
+  PresentTable &Table = W.State.Table;
+  for (const Piece &P : Data.Pieces) {
+    if (!P.Attached || (P.Action & MayMove) != MayMove)
+      continue;
+    const Mapping *In = Table.findWhole(rangeAt(P.Holder, sizeof(void *)));
+    const auto Known = Table.Attachments.find(P.Holder);
+    if (!In || Known == Table.Attachments.end())
+      continue;
+    const DevicePtr Before = Table.Attachments[Known].Target;
+    DevicePtr Now = 0;
+    W.download(hostPtr(&Now), In->translate(P.Holder), sizeof Now, P.subject());
+    W.drain();
+    if (Now == Before)
+      continue;
+    const Mapping *Target = Table.findByDevice(Before);
+    if (!Target || Now - Target->Device > Target->Host.bytes())
+      Target = Table.findByDevice(Now);
+    if (!Target)
+      Target = Table.findByDevice(Now - 1);
+    const HostPtr Host =
+        Target ? Target->Host.Begin + (Now - Target->Device) : Now;
+    std::memcpy(pointerTo(P.Holder), &Host, sizeof Host);
+  }
+}
+
 /// After the counters fell: copies out, and deletes what nothing refers to.
 void releasePieces(Work &W, const Clauses &Data) {
   std::vector<Mapping *> Dead;
@@ -212,6 +242,7 @@ void enterData(Work &W, Clauses &Data, Lifetime Kind) {
 }
 
 void leaveData(Work &W, Clauses &Data) {
+  followMovedPointers(W, Data);
   PointerUpdates Updates(W);
   for (const Piece &P : Data.Pieces) {
     if (P.Attached)

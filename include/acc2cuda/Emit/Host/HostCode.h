@@ -13,6 +13,8 @@ using WrittenKernels = llvm::MapVector<const Kernel *, WrittenKernel>;
 
 // HostClauses.cpp
 
+/// The bytes of the object \p Name, which is \p V if that is not null.
+std::string hostSize(const clang::VarDecl *V, llvm::StringRef Name);
 /// Opens the region \p Name for a directive.
 std::string beginRegion(const Unit &U, const Directive &D,
                         llvm::StringRef Name = HostRegion);

@@ -2,6 +2,7 @@
 #define ACC2CUDA_EMIT_HOST_ROUTINEGLOBALS_H
 
 #include "acc2cuda/Analysis/Reach.h"
+#include "acc2cuda/Emit/Host/StaticTables.h"
 #include "acc2cuda/Plan/Plan.h"
 
 namespace acc2cuda {
@@ -14,7 +15,7 @@ class RoutineGlobals {
 public:
   /// \p Defined holds the variables that are local to the `.cu`.
   RoutineGlobals(const Unit &U, llvm::ArrayRef<std::string> Defined)
-      : U(U), Defined(Defined) {}
+      : U(U), Defined(Defined), Statics(U) {}
 
   /// Whether the `.cu` has a pointer for \p V. It drops code for the host.
   bool isLinked(const clang::VarDecl *V) const;
@@ -34,6 +35,7 @@ private:
 
   const Unit &U;
   llvm::ArrayRef<std::string> Defined;
+  StaticTables Statics;
   /// Those that this file's routines use, and all that have a second name.
   llvm::SetVector<const clang::VarDecl *> Variables, Aliased;
   std::set<std::string> Routines;
