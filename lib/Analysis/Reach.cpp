@@ -61,8 +61,10 @@ struct TargetFinder : ConstDynamicRecursiveASTVisitor {
     if (F->isTemplated() || !F->isReferenced() || isInSystemHeader(U, F))
       return true;
     const QualType Pointee = Call->getCallee()->getType()->getPointeeType();
-    if (!Pointee.isNull() && U.Context.hasSameFunctionTypeIgnoringExceptionSpec(
-                                 Pointee, F->getType()))
+    if (!Pointee.isNull() &&
+        (U.Context.hasSameFunctionTypeIgnoringExceptionSpec(Pointee,
+                                                            F->getType()) ||
+         U.Context.typesAreCompatible(Pointee, F->getType())))
       Found.push_back(F);
     return true;
   }
@@ -161,7 +163,7 @@ void Follower::scan(const Stmt *Code, bool InKernel, const Effects &Done) {
                                       : nullptr;
     add(dyn_cast_or_null<FunctionDecl>(Named));
     const auto *V = dyn_cast_or_null<VarDecl>(Named);
-    if (V && !(InKernel && Name) && isUndeclaredGlobal(U, V))
+    if (V && !InKernel && isUndeclaredGlobal(U, V))
       Result.Globals[V->getCanonicalDecl()] |=
           Done.of(V).mayChange() && !isImmutable(U, V->getType());
     return true;

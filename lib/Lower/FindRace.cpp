@@ -121,8 +121,6 @@ void RaceFinder::leave(const Node &N) {
     jump(startOf(Continued));
   else if (const auto *Goto = dyn_cast<GotoStmt>(N.Code))
     jump(startOf(Goto->getLabel()->getStmt()));
-  else if (isa<IndirectGotoStmt>(N.Code))
-    jump(startOf(nullptr));
   Now = {};
 }
 
@@ -174,12 +172,7 @@ void RaceFinder::visit(const Node &N) {
     return land(endOf(&N));
   }
   case Kind::Label:
-    if (isa<SwitchCase>(N.Code)) {
-      land(startOf(Switch));
-    } else {
-      land(startOf(N.Code));
-      land(startOf(nullptr));
-    }
+    land(isa<SwitchCase>(N.Code) ? startOf(Switch) : startOf(N.Code));
     return visit(N.Children.back());
   case Kind::Jump:
     return leave(N);

@@ -3,6 +3,7 @@
 #include "SharedScalars.h"
 
 #include "acc2cuda/Analysis/Reach.h"
+#include "acc2cuda/Analysis/ThisObject.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SetVector.h"
@@ -182,9 +183,7 @@ void ImplicitFinder::addKernel(const Kernel &K) {
   };
   checkRoutineGlobals(Around, K);
   if (K.UsesThis) {
-    const QualType Object =
-        cast<CXXMethodDecl>(Around.Function->getNonClosureAncestor())
-            ->getFunctionObjectParameterType();
+    const QualType Object = typeOfThisObject(Around.Function);
     addObject(nullptr, (Whole.Self.Target & touch::Writes) ||
                            (Whole.WritesMemory && !isImmutable(U, Object)));
   }

@@ -100,7 +100,7 @@ void RegionPlanner::name(Kernel &K, StringRef Variant) {
     K.Location = K.Code.front()->getBeginLoc();
   }
   const auto *Named =
-      dyn_cast<FunctionDecl>(K.Function->getNonClosureAncestor());
+      dyn_cast_or_null<FunctionDecl>(K.Function->getNonClosureAncestor());
   std::string Stem = identifierFrom(Named ? Named->getNameAsString() : "");
   unsigned Line =
       U.Context.getSourceManager().getPresumedLineNumber(K.Location);

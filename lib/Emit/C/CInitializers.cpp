@@ -38,6 +38,13 @@ std::string CWalker::characters(const StringLiteral *String) const {
   return "{" + llvm::join(Parts, ", ") + "}";
 }
 
+/// A string that is no object fills an array.
+bool CWalker::VisitStringLiteral(const StringLiteral *String) {
+  if (String->isPRValue() && lacksRoomForEnd(String))
+    replace(String->getSourceRange(), characters(String));
+  return true;
+}
+
 /// C++ refuses a jump past an initialiser, but not past an assignment.
 bool CWalker::VisitCompoundStmt(const CompoundStmt *Block) {
   // The earliest token from which a jump leads to a label further down.
@@ -142,6 +149,8 @@ std::string CWalker::initializer(const Expr *Value) {
     }
     return Known->second;
   }
+  if (List->isStringLiteralInit() && lacksRoomForEnd(List->getInit(0)))
+    return initializer(List->getInit(0));
 
   const RecordDecl *Record = List->getType()->getAsRecordDecl();
   std::vector<const FieldDecl *> Fields;
@@ -223,6 +232,9 @@ bool CWalker::TraverseCompoundLiteralExpr(const CompoundLiteralExpr *Literal) {
 bool CWalker::VisitCastExpr(const CastExpr *Cast) {
   if (isa<ExplicitCastExpr>(Cast))
     widenAddress(Cast);
+  if (Cast->getCastKind() == CK_ToUnion)
+    wrap(Cast->getSubExpr()->getSourceRange(),
+         "{." + Device.name(Cast->getTargetUnionField()) + " = ", "}");
   if (Cast->getCastKind() == CK_LValueToRValue)
     ReadLiterals.insert(Cast->getSubExpr()->IgnoreParens());
   if (Cast->getType()->isAnyComplexType())

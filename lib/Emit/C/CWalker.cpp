@@ -248,8 +248,6 @@ bool CWalker::TraverseVarDecl(const VarDecl *V) {
   spellInferredType(V);
   supplyValue(V);
   keepWritable(V->getInit());
-  if (lacksRoomForEnd(V->getInit()))
-    replace(V->getInit()->getSourceRange(), initializer(V->getInit()));
   return DeviceWalker::TraverseVarDecl(V);
 }
 

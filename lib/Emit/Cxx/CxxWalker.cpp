@@ -58,6 +58,7 @@ private:
   void captureSelf(const LambdaExpr *Lambda, const LambdaCapture &Capture);
   void captureGlobals(const LambdaExpr *Lambda);
   void writeDefaultArguments(const CallExpr *Call);
+  void replaceStaticMember(const MemberExpr *Member, const std::string &Name);
   void needAllocator(const FunctionDecl *Operator);
 
   unsigned LocalClassDepth = 0;
@@ -232,6 +233,11 @@ void CxxWalker::captureGlobals(const LambdaExpr *Lambda) {
     if (const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
         V && V->hasGlobalStorage() && !Name->isNonOdrUse() &&
         Device.isKernelInput(V))
+      Globals.insert(V->getCanonicalDecl());
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    if (const auto *V =
+            Member ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
+        V && Device.isKernelInput(V))
       Globals.insert(V->getCanonicalDecl());
     return true;
   });
@@ -443,6 +449,21 @@ bool CxxWalker::VisitCXXThisExpr(const CXXThisExpr *This) {
   return true;
 }
 
+/// `next().count` still calls `next`.
+void CxxWalker::replaceStaticMember(const MemberExpr *Member,
+                                    const std::string &Name) {
+  // Another instantiation may have done so.
+  if (isReplaced(Member->getMemberLoc()))
+    return;
+  if (!Member->getBase()->HasSideEffects(Context))
+    return replace(Member->getSourceRange(), Name, Editing::Names);
+  replace({Member->getOperatorLoc(), Member->getEndLoc()}, ", " + Name + ")",
+          Editing::Names);
+  if (const auto Object = tokensOf(Log, Member->getBase()->getSourceRange());
+      Object && Mode != Editing::None)
+    Changes.wrap(*Object, "((void)", "");
+}
+
 bool CxxWalker::VisitMemberExpr(const MemberExpr *Member) {
   const ValueDecl *D = Member->getMemberDecl();
   if (const auto *Class = dyn_cast<RecordDecl>(D->getDeclContext()))
@@ -459,9 +480,18 @@ bool CxxWalker::VisitMemberExpr(const MemberExpr *Member) {
            Device.qualifiedName(Method->getParent()) + "::", "");
     D = Method ? Method : D;
   }
+  if (const auto *V = dyn_cast<VarDecl>(D); V && Device.isKernelInput(V)) {
+    std::string Name = Device.name(V);
+    if (const auto *Array = Context.getAsConstantArrayType(Member->getType())) {
+      Device.include(LanguageHeader);
+      Name = "acc::whole<" + std::to_string(Array->getZExtSize()) + ">(" +
+             Name + ")";
+    }
+    replaceStaticMember(Member, Name);
+    return true;
+  }
   if (const auto *V = dyn_cast<VarDecl>(D); V && Device.replacementFor(V))
-    replace(Member->getSourceRange(), *Device.replacementFor(V),
-            Editing::Names);
+    replaceStaticMember(Member, *Device.replacementFor(V));
   if (llvm::SaveAndRestore NeverRuns(
           Device.IsUnevaluated,
           Device.IsUnevaluated || Member->isNonOdrUse() == NOUR_Unevaluated);

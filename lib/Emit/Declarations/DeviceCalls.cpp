@@ -5,6 +5,7 @@
 #include "acc2cuda/Analysis/Syntax.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/AST/FormatString.h"
+#include "clang/AST/ParentMap.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -109,6 +110,19 @@ void DeviceWalker::rewriteFormat(const CallExpr *Call) {
       convert(Call->getArg(Each.getArgIndex() + 1),
               Each.getConversionSpecifier().isUIntArg() ? Context.UnsignedCharTy
                                                         : Context.SignedCharTy);
+    } else if (Each.getConversionSpecifier().isAnyIntArg() &&
+               Each.getArgIndex() + 1 < Call->getNumArgs()) {
+      // The host forgives `%d` for a `size_t`. A GPU packs the arguments, and
+      // would read all that follow from the wrong place.
+      const Expr *Argument = Call->getArg(Each.getArgIndex() + 1);
+      const QualType Read = Length.getKind() == LengthModifier::None ||
+                                    Length.getKind() == LengthModifier::AsShort
+                                ? Context.IntTy
+                                : Context.LongTy;
+      if (!Argument->isTypeDependent() &&
+          Argument->getType()->isIntegerType() &&
+          Context.getTypeSize(Argument->getType()) != Context.getTypeSize(Read))
+        convert(Argument, Read);
     }
   }
   // The CUDA C++ Programming Guide's %[flags][width][.precision][size]type.
@@ -127,6 +141,56 @@ void DeviceWalker::rewriteFormat(const CallExpr *Call) {
     replace(Literal->getSourceRange(), quoted(Format));
 }
 
+/// What takes the value of \p E, or null if it is dropped.
+static const Stmt *consumerOf(const Stmt *Body, const Expr *E) {
+  const ParentMap Parents(const_cast<Stmt *>(Body));
+  while (const Stmt *Outer = Parents.getParent(E)) {
+    const auto *Pair = dyn_cast<BinaryOperator>(Outer);
+    const auto *Choice = dyn_cast<ConditionalOperator>(Outer);
+    if (Pair && Pair->isCommaOp() && Pair->getLHS() == E)
+      return nullptr;
+    if (!isa<ParenExpr, CastExpr, FullExpr>(Outer) &&
+        !(Choice && Choice->getCond() != E) &&
+        !(Pair && (Pair->isCommaOp() || Pair->isLogicalOp()) &&
+          Pair->getRHS() == E))
+      return !E->getType()->isVoidType() && Parents.isConsumedExpr(E) ? Outer
+                                                                      : nullptr;
+    E = cast<Expr>(Outer);
+  }
+  return nullptr;
+}
+
+/// Whether \p S asks only if a result is negative.
+static bool testsForFailure(const Stmt *S, const ASTContext &Context) {
+  const auto *Test = dyn_cast<BinaryOperator>(S);
+  if (!Test || !Test->isComparisonOp() || Test->isInstantiationDependent())
+    return false;
+  const auto Bound = Test->getRHS()->getIntegerConstantExpr(Context);
+  return Bound && (Bound->isNegative() ||
+                   (Bound->isZero() && (Test->getOpcode() == BO_LT ||
+                                        Test->getOpcode() == BO_GE)));
+}
+
+/// A function that only passes the result on may have callers that drop it.
+static void checkPrintfResult(DeviceUnit &Device, const CallExpr *Call) {
+  // Most calls are plainly statements, which spares a search of the function.
+  if (const auto Tokens = tokensOf(Device.Log, Call->getSourceRange());
+      Tokens && Device.Log[Tokens->Last + 1].is(tok::semi) &&
+      Device.Log[Tokens->First - 1].isOneOf(tok::semi, tok::l_brace,
+                                            tok::r_brace))
+    return;
+  const FunctionDecl *Function = Device.Here->Function;
+  const Stmt *User = Function && Function->hasBody() && !Device.IsUnevaluated
+                         ? consumerOf(Function->getBody(), Call)
+                         : nullptr;
+  const StringRef Fact = "a GPU's printf returns the number of its arguments, "
+                         "not of the characters that it wrote";
+  if (isa_and_nonnull<ReturnStmt>(User))
+    Device.U.warning(Call->getBeginLoc(), Fact);
+  else if (User && !testsForFailure(User, Device.U.Context))
+    Device.error(Call->getBeginLoc(), Fact);
+}
+
 /// C has one `sqrt` and one `abs`, and so has C++ until `std`'s are visible.
 /// CUDA would choose among all of its overloads.
 bool DeviceWalker::VisitCallExpr(const CallExpr *Call) {
@@ -138,6 +202,7 @@ bool DeviceWalker::VisitCallExpr(const CallExpr *Call) {
     llvm::SaveAndRestore Shared(Mode,
                                 Mode == Editing::Names ? Editing::All : Mode);
     rewriteFormat(Call);
+    checkPrintfResult(Device, Call);
   }
   bool IsFloatVersion = Name.ends_with("f") && isMathFunction(Name.drop_back());
   if ((Name != "abs" && !isMathFunction(Name)) || IsFloatVersion ||

@@ -15,6 +15,10 @@ void DeviceUnit::needRecord(const RecordDecl *Record) {
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
   if (Class && Class->isInjectedClassName())
     return;
+  // One in a member's initialiser is part of its class's text.
+  if (Class && Class->isLambda() && Class->getParent()->isRecord() &&
+      Here->Is == TextPlace::Kind::Declaration)
+    return;
   if (Class && Class->isLambda())
     return needClosure(Class);
   Record = Record->getDefinitionOrSelf();

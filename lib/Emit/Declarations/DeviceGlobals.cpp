@@ -166,6 +166,19 @@ bool DeviceUnit::giveStorage(const VarDecl *V) {
   return Defined != nullptr;
 }
 
+/// Whether the static member \p V could be declared ahead of its class.
+static bool typePrecedesClass(const Unit &U, const VarDecl *V) {
+  const Type *Part = V->getType().getTypePtr();
+  while (Part->isPointerType() || Part->isArrayType())
+    Part = Part->getPointeeOrArrayElementType();
+  const TagDecl *Tag = Part->getAsTagDecl();
+  return Part->isBuiltinType() ||
+         (Tag && !isa<ClassTemplateSpecializationDecl>(Tag) &&
+          U.Context.getSourceManager().isBeforeInTranslationUnit(
+              Tag->getEndLoc(),
+              cast<Decl>(V->getDeclContext())->getBeginLoc()));
+}
+
 void DeviceUnit::needVariable(const VarDecl *V) {
   const DataItem *Item = U.Directives.declareOf(V);
   const auto *Pattern = cast<VarDecl>(patternOf(V));
@@ -203,8 +216,7 @@ void DeviceUnit::needVariable(const VarDecl *V) {
   // The source may get by with `extern` until the definition.
   if (Chunk *Defined = Prototypes.lookup(V->getCanonicalDecl());
       Defined && (!outermostFunction(V) || V->isLocalExternDecl()) &&
-      (!V->isStaticDataMember() ||
-       V->getType()->getBaseElementTypeUnsafe()->isBuiltinType()))
+      (!V->isStaticDataMember() || typePrecedesClass(U, V)))
     Defined->Order = std::min(Defined->Order, User);
 }
 

@@ -280,6 +280,16 @@ std::string DeviceUnit::tagName(const TagDecl *Tag) {
   }
   if (Typedef)
     return pastLocals(Here->Function, Typedef) + qualifiedName(Typedef);
+  // In an anonymous union, a struct has only the name of a member.
+  if (const auto *Outer = dyn_cast<RecordDecl>(Tag->getDeclContext());
+      Outer && Outer->isAnonymousStructOrUnion() && !Tag->getIdentifier())
+    for (const FieldDecl *Field : Outer->fields())
+      if (Field->getType()->getAsTagDecl() == Tag && Field->getIdentifier()) {
+        while (Outer->isAnonymousStructOrUnion() &&
+               Outer->getParent()->isRecord())
+          Outer = cast<RecordDecl>(Outer->getParent());
+        return "decltype(((" + tagName(Outer) + " *)0)->" + name(Field) + ")";
+      }
   if (const auto *Enum = dyn_cast<EnumDecl>(Tag);
       Enum && !Enum->getIdentifier() && isIncluded(Enum) &&
       !Enum->enumerators().empty())

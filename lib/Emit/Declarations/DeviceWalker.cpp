@@ -523,10 +523,17 @@ bool DeviceWalker::VisitAsmStmt(const AsmStmt *Assembly) {
   return true;
 }
 
+/// C++ lets no type be named there.
+static bool isInAnonymousMember(const RecordDecl *Record) {
+  const auto *Outer = dyn_cast<RecordDecl>(Record->getDeclContext());
+  return Outer && Outer->isAnonymousStructOrUnion();
+}
+
 bool DeviceWalker::VisitNamedDecl(const NamedDecl *D) {
   const auto *Record = dyn_cast<RecordDecl>(D);
   if (Record && !Record->hasNameForLinkage() &&
-      Record->isCompleteDefinition() && !Record->isAnonymousStructOrUnion())
+      Record->isCompleteDefinition() && !Record->isAnonymousStructOrUnion() &&
+      !isInAnonymousMember(Record))
     wrap(Record->getBraceRange().getBegin(), Device.name(D) + " ", "");
   // CUDA asks for the linkage of a method before a typedef could give it.
   if (const auto *Class = dyn_cast<CXXRecordDecl>(D);

@@ -150,6 +150,18 @@ void DeviceWalker::followCall(const CallExpr *Call) {
   if (!Call->getDirectCallee() && !Call->isTypeDependent() &&
       isFunctionOrPointer(Callee->getType()))
     translatePointer(Callee, "device_function");
+  // In C, `int (*f)()` leaves the parameters to each call.
+  if (const QualType Pointee = Callee->getType()->getPointeeType();
+      !Call->getDirectCallee() && Call->getNumArgs() > 0 && !Pointee.isNull() &&
+      Pointee->isFunctionNoProtoType()) {
+    SmallVector<QualType> Parameters;
+    for (const Expr *Argument : Call->arguments())
+      Parameters.push_back(Argument->getType());
+    const QualType Full =
+        Context.getFunctionType(Call->getType(), Parameters, {});
+    wrap(Callee->getSourceRange(),
+         "((" + Device.declare(Context.getPointerType(Full)) + ")", ")");
+  }
   const auto *Member = dyn_cast<BinaryOperator>(Callee->IgnoreParens());
   if (const auto *V = Member && Member->isPtrMemOp()
                           ? dyn_cast_or_null<VarDecl>(named(Member->getRHS()))

@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Emit/Host/HostCode.h"
 
+#include "acc2cuda/Analysis/ThisObject.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 
 using namespace clang;
@@ -90,10 +91,8 @@ std::string comparisonCalls(const Unit &U, const Region &R) {
       Text += compareData(U, Name, Name, objectType(V));
   }
   if (Body.This)
-    Text += compareData(
-        U, "(*this)", "(*this)",
-        cast<CXXMethodDecl>(R.Construct->Function->getNonClosureAncestor())
-            ->getFunctionObjectParameterType());
+    Text += compareData(U, "(*this)", "(*this)",
+                        typeOfThisObject(R.Construct->Function));
   for (const ImplicitData &Data : R.Implicit)
     if (Data.Member)
       Text += compareData(U, spelledText(U, Data.Member),

@@ -2,6 +2,7 @@
 
 #include "TreePrinter.h"
 
+#include "acc2cuda/Analysis/ThisObject.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
@@ -86,9 +87,9 @@ WrittenKernel writeKernel(const Unit &U, DeviceSource &Source,
   const Printer Out(U, Source, K, Changes, Names);
   Signature Passed(Out);
   if (K.UsesThis) {
-    const auto *Method =
-        cast<CXXMethodDecl>(K.Function->getNonClosureAncestor());
-    Passed.addParameter("self", Source.declare(Method->getThisType(), "self"),
+    const QualType This = K.Function->getASTContext().getPointerType(
+        typeOfThisObject(K.Function));
+    Passed.addParameter("self", Source.declare(This, "self"),
                         concat("acc2cuda_arg_address(", HostRegion,
                                ", \"this\", this, ACC2CUDA_DEREFERENCED);"));
   }

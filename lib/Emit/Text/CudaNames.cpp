@@ -149,10 +149,12 @@ bool CudaNames::isHidden(const TagDecl *Tag) const {
             IsNamesake))
       return true;
   }
+  // A typedef of an enumeration becomes one of its integer type.
   auto Found = Typedefs.find(Tag->getName());
   return !U.Context.getLangOpts().CPlusPlus && Found != Typedefs.end() &&
-         !U.Context.hasSameType(Found->second,
-                                U.Context.getCanonicalTagType(Tag));
+         (isa<EnumDecl>(Tag) ||
+          !U.Context.hasSameType(Found->second,
+                                 U.Context.getCanonicalTagType(Tag)));
 }
 
 std::string CudaNames::spell(StringRef Identifier) const {

@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Analysis/DeviceVariables.h"
 #include "acc2cuda/Analysis/Effects.h"
+#include "acc2cuda/Analysis/ThisObject.h"
 #include "acc2cuda/Emit/Text/Arithmetic.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/AST/DeclTemplate.h"
@@ -45,9 +46,8 @@ static bool hasOtherMember(const CXXRecordDecl *Class, const VarDecl *V) {
 /// Whether \p Construct uses \p V where its plain name means a member.
 static bool isHiddenByMember(const Unit &U, const Directive &Construct,
                              const VarDecl *V) {
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
-      Construct.Function->getNonClosureAncestor());
-  return Method && hasOtherMember(Method->getParent(), V) &&
+  const QualType Object = typeOfThisObject(Construct.Function);
+  return !Object.isNull() && hasOtherMember(Object->getAsCXXRecordDecl(), V) &&
          effectsOf(U, Construct.Body).mentions(V);
 }
 
@@ -139,6 +139,18 @@ std::vector<const DeclRefExpr *> usesByOtherNames(const Unit &U,
   return Found;
 }
 
+/// The static members that \p D names through an object, as in `grid.size`.
+static std::vector<const MemberExpr *> usesThroughObjects(const Directive &D) {
+  std::vector<const MemberExpr *> Found;
+  walk(D.Body, [&](const Stmt *S) {
+    if (const auto *Member = dyn_cast<MemberExpr>(S);
+        Member && isa<VarDecl>(Member->getMemberDecl()))
+      Found.push_back(Member);
+    return true;
+  });
+  return Found;
+}
+
 std::string hostAliases(const Unit &U, const Directive &Construct) {
   std::string Text;
   for (const VarDecl *V : effectsOf(U, Construct.Body).Variables.keys())
@@ -162,6 +174,11 @@ std::string hostAliases(const Unit &U, const Directive &Construct) {
                                       "'; give one of them another name");
     Text += "auto &" + Name + " = ::" + qualifiedName(U, V) + ";\n";
   }
+  for (const MemberExpr *Use : usesThroughObjects(Construct))
+    if (const auto *V = cast<VarDecl>(Use->getMemberDecl())->getCanonicalDecl();
+        !providesVariable(U, V) && Seen.insert(V).second)
+      Text +=
+          concat("auto &", hostName(U, V), " = ::", qualifiedName(U, V), ";\n");
   return Text;
 }
 

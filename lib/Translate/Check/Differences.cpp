@@ -254,6 +254,10 @@ static bool isNonZero(const APValue &Value) {
 std::string differenceOfElements(Counterparts &Sides, const Expr *Own,
                                  const Expr *Other) {
   const auto *List = dyn_cast_or_null<InitListExpr>(Own);
+  if (List && List->isStringLiteralInit() &&
+      !(isa_and_nonnull<InitListExpr>(Other) &&
+        cast<InitListExpr>(Other)->isStringLiteralInit()))
+    return differenceOfElements(Sides, List->getInit(0), Other);
   const auto *Twin = dyn_cast_or_null<InitListExpr>(Other);
   if (!List && !Twin) {
     const APValue Value = Own ? valueOf(Sides.Source, Own) : APValue();

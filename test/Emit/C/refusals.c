@@ -22,3 +22,16 @@ void refused(struct sample *sample) {
   end:;
   }
 }
+
+#pragma acc routine vector
+void jumps(int *a, int step) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} error: a GPU has no address for a label
+  void *targets[] = {&&again, &&done};
+#pragma acc loop vector
+  for (int i = 0; i < 64; i++)
+    a[i] = 0;
+again:
+  a[0]++;
+  goto *targets[a[step]++ > 0];
+done:;
+}
