@@ -30,7 +30,9 @@
 #define ACC2CUDA_HOST_atomicDec(x, last)                                       \
   ACC2CUDA_ATOMICALLY(x, __old == 0 || __old > last ? last : __old - 1)
 #define ACC2CUDA_HOST_atomicCAS(x, expected, v)                                \
-  __sync_val_compare_and_swap(x, expected, v)
+  (__atomic_compare_exchange(x, &expected, &v, 0, __ATOMIC_SEQ_CST,            \
+                             __ATOMIC_SEQ_CST),                                \
+   expected)
 
 #define ACC2CUDA_HOST___threadfence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define ACC2CUDA_HOST___threadfence_block ACC2CUDA_HOST___threadfence

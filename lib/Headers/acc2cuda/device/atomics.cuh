@@ -11,19 +11,25 @@
 // way to the program's own.
 #define ACC2CUDA_EXTREME(name, pick, T, Word)                                  \
   template <int = 0> __device__ __forceinline__ T name(T *x, T value) {        \
-    for (Word seen = *reinterpret_cast<volatile Word *>(x);;) {                \
-      const Word old = seen;                                                   \
-      const T next = pick(__builtin_bit_cast(T, old), value);                  \
-      seen = atomicCAS(reinterpret_cast<Word *>(x), old,                       \
-                       __builtin_bit_cast(Word, next));                        \
-      if (seen == old)                                                         \
-        return __builtin_bit_cast(T, old);                                     \
+    for (T seen = *static_cast<volatile T *>(x);;) {                           \
+      const T old = seen;                                                      \
+      seen = atomicCAS(x, old, pick(old, value));                              \
+      if (__builtin_bit_cast(Word, seen) == __builtin_bit_cast(Word, old))     \
+        return old;                                                            \
     }                                                                          \
   }
-ACC2CUDA_EXTREME(atomicMin, fminf, float, unsigned)
-ACC2CUDA_EXTREME(atomicMax, fmaxf, float, unsigned)
-ACC2CUDA_EXTREME(atomicMin, fmin, double, unsigned long long)
-ACC2CUDA_EXTREME(atomicMax, fmax, double, unsigned long long)
+#define ACC2CUDA_FLOATING_ATOMICS(T, Word)                                     \
+  template <int = 0>                                                           \
+  __device__ __forceinline__ T atomicCAS(T *x, T expected, T value) {          \
+    return __builtin_bit_cast(T, atomicCAS(reinterpret_cast<Word *>(x),        \
+                                           __builtin_bit_cast(Word, expected), \
+                                           __builtin_bit_cast(Word, value)));  \
+  }                                                                            \
+  ACC2CUDA_EXTREME(atomicMin, fmin, T, Word)                                   \
+  ACC2CUDA_EXTREME(atomicMax, fmax, T, Word)
+ACC2CUDA_FLOATING_ATOMICS(float, unsigned)
+ACC2CUDA_FLOATING_ATOMICS(double, unsigned long long)
+#undef ACC2CUDA_FLOATING_ATOMICS
 #undef ACC2CUDA_EXTREME
 #endif
 

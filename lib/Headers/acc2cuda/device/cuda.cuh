@@ -147,10 +147,10 @@ ACC2CUDA_BUILTIN unsigned atomicDec(unsigned *address, unsigned last) {
 }
 template <class T, class E, class V>
 ACC2CUDA_BUILTIN T atomicCAS(T *address, E expected, V value) {
-  T old = expected;
-  __scoped_atomic_compare_exchange_n(address, &old, T(value), false,
-                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED,
-                                     __MEMORY_SCOPE_DEVICE);
+  T old = expected, given = value;
+  __scoped_atomic_compare_exchange(address, &old, &given, false,
+                                   __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                   __MEMORY_SCOPE_DEVICE);
   return old;
 }
 

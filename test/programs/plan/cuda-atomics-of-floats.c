@@ -1,4 +1,4 @@
-// As with nvc, atomicMin and atomicMax take floating point.
+// As with nvc, atomicMin, atomicMax and atomicCAS take floating point.
 #include "check.h"
 
 int main(void) {
@@ -18,5 +18,10 @@ int main(void) {
   EXPECT(least[0], -100.25);
   EXPECT(before, 299);
   EXPECT(most[0], 500.5);
+#pragma acc serial copy(most, low, before)
+  before = atomicCAS(most, 1.0, 2.0) + atomicCAS(low, -100.5f, 3.5f);
+  EXPECT(before, 400);
+  EXPECT(most[0], 500.5);
+  EXPECT(low[0], 3.5);
   puts("ok");
 }
