@@ -31,7 +31,7 @@ void Clauses::addObject(const Site &Where, unsigned Action, const char *Name,
     P.RunBytes = Object ? Bytes : 0;
   }
   P.Host = rangeAt(P.Base, P.RunBytes);
-  finishClause(Pieces.size() - 1);
+  finishClause(Where, Pieces.size() - 1);
 }
 
 void Clauses::addSection(const Site &Where, unsigned Action, const char *Name,
@@ -54,7 +54,7 @@ void Clauses::addSection(const Site &Where, unsigned Action, const char *Name,
     addPieces(Where,
               {.Action = Action, .Name = Name, .Base = Base, .Holder = Holder},
               Shape);
-  finishClause(Head);
+  finishClause(Where, Head);
 }
 
 void Clauses::addPieces(const Site &Where, Piece P, Bounds Shape) {
@@ -112,8 +112,9 @@ void Clauses::measure(const Site &Where, Piece &P, Bounds Shape) {
   Strides.insert(Strides.end(), Shape.begin(), Shape.begin() + long(Gapped));
 }
 
-// `copyin(a) copyout(a)` is one clause with both actions, and counts once.
-void Clauses::finishClause(std::size_t Head) {
+// `copyin(a) copyout(a)` is one clause with both actions, and counts once. The
+// copies of `update` stay apart, since they are made in the order written.
+void Clauses::finishClause(const Site &Where, std::size_t Head) {
   const Piece &New = Pieces[Head];
   const auto IsPlain = [](const Piece &P) {
     constexpr unsigned Lookups = ACC2CUDA_PRESENT | ACC2CUDA_NO_CREATE |
@@ -121,7 +122,7 @@ void Clauses::finishClause(std::size_t Head) {
                                  ACC2CUDA_INFERRED;
     return !(P.Action & Lookups) && !P.IsRowTable && P.StrideCount == 0;
   };
-  if (IsPlain(New))
+  if (IsPlain(New) && Where.Construct != acc_construct_update)
     for (const unsigned Index : Heads) {
       Piece &Old = Pieces[Index];
       if (Old.Host == New.Host && Old.Base == New.Base &&

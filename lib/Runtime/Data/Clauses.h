@@ -78,7 +78,7 @@ private:
 
   void addPieces(const Site &Where, Piece P, Bounds Shape);
   void measure(const Site &Where, Piece &P, Bounds Shape);
-  void finishClause(std::size_t Head);
+  void finishClause(const Site &Where, std::size_t Head);
 
   std::vector<acc2cuda_bound> Strides;
 };
