@@ -182,8 +182,9 @@ std::optional<HostStep> Splitter::splitControl(const Stmt *Node,
   SmallVector<const Stmt *, 2> Branches, Header;
   const Expr *Condition = nullptr;
   if (const auto *For = dyn_cast<ForStmt>(S)) {
-    Header = {For->getInit(), For->getInc(),
-              For->getConditionVariableDeclStmt()};
+    if (For->getConditionVariable())
+      return std::nullopt;
+    Header = {For->getInit(), For->getInc()};
     Condition = For->getCond();
     Branches = {For->getBody()};
     Result.Proof = judge(Node).Proof;
