@@ -77,7 +77,9 @@ bool RegionContext::isDevicePointer(const VarDecl *V) const {
   const DataItem *Item = visibleClause(V, /*Whole=*/false);
   if (!Item)
     Item = U.Directives.declareOf(V);
-  return Item && Item->Clause == DataClause::DevicePtr;
+  // `deviceptr(s.p)` says nothing of `s`.
+  return Item && Item->Clause == DataClause::DevicePtr &&
+         Item->Ref.namesVariable();
 }
 
 const VarRef *RegionContext::privateClause(const VarDecl *V) const {
