@@ -61,6 +61,7 @@ private:
   std::string standalone(const Directive &D) const;
   void compute(const Instances &All);
   void hostData(const Directive &D);
+  void declareLocals(const Directive &D);
   void declareGlobals(const Directive &D);
   void wrap(const Directive &D, const std::string &Opening, StringRef Closing);
 
@@ -300,6 +301,35 @@ std::string HostWriter::standalone(const Directive &D) const {
              D.Kind == Kind::Wait ? "" : concat(Action, HostRegion, ");\n")));
 }
 
+/// Whether \p Item stays on the device from one call of its function to the
+/// next: it is static, and its clause has nothing new to copy in or out.
+bool outlivesCall(const Unit &U, const DataItem &Item) {
+  const VarDecl *V = Item.Ref.Root;
+  return V && V->isStaticLocal() &&
+         (Item.Clause == DataClause::Create ||
+          Item.Clause == DataClause::DeviceResident ||
+          (Item.Clause == DataClause::CopyIn &&
+           !V->getType()->isPointerType() && isImmutable(U, V->getType())));
+}
+
+void HostWriter::declareLocals(const Directive &D) {
+  std::string Text;
+  for (const bool Stays : {true, false}) {
+    Directive Part = D;
+    llvm::erase_if(Part.Data, [&](const DataItem &Item) {
+      return outlivesCall(U, Item) != Stays;
+    });
+    const std::string Name =
+        concat(Stays ? "acc2cuda_static_" : "acc2cuda_declare_",
+               D.Location.getRawEncoding());
+    if (!Part.Data.empty())
+      Text += concat(beginRegion(U, Part, Name), dataCalls(U, Part, Name),
+                     Stays ? "acc2cuda_enter_data(" : "acc2cuda_enter(", Name,
+                     ");\n");
+  }
+  Changes.replace(D.Node, Text);
+}
+
 void HostWriter::declareGlobals(const Directive &D) {
   for (const DataItem &Item : D.Data) {
     const VarDecl *V = Item.Ref.Root;
@@ -345,19 +375,8 @@ void HostWriter::write(const Instances &All) {
   case Kind::Shutdown:
   case Kind::Set:
     return Changes.replace(D.Node, indented(concat("{\n", Code(), "}")));
-  case Kind::Declare: {
-    if (!D.Node)
-      return declareGlobals(D);
-    std::string Name = concat("acc2cuda_declare_", D.Location.getRawEncoding());
-    // Static data stays on the device from one call to the next.
-    bool Static = llvm::all_of(D.Data, [](const DataItem &Item) {
-      return Item.Ref.Root && Item.Ref.Root->isStaticLocal();
-    });
-    return Changes.replace(
-        D.Node, concat(beginRegion(U, D, Name), dataCalls(U, D, Name),
-                       Static ? "acc2cuda_enter_data(" : "acc2cuda_enter(",
-                       Name, ");\n"));
-  }
+  case Kind::Declare:
+    return D.Node ? declareLocals(D) : declareGlobals(D);
   case Kind::Atomic:
   case Kind::Cache:
   case Kind::Routine:
