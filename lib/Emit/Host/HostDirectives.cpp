@@ -56,6 +56,7 @@ private:
                      llvm::function_ref<std::string(const Directive &)> CodeOf);
   std::string guarded(const Directive &D, const std::string &Code) const;
   std::string hide(const Directive &D, const Private &Copy);
+  std::string regionPrivates(const Instances &All);
   std::string loopPrivates(const Directive &D);
   std::string deviceCalls(const Directive &D) const;
   std::string standalone(const Directive &D) const;
@@ -72,6 +73,11 @@ private:
   llvm::SmallPtrSet<const Stmt *, 4> Renamed;
   StatementSet OwnAtomics;
 };
+
+std::string prettyName(const Directive &D) {
+  return PredefinedExpr::ComputeName(PredefinedIdentKind::PrettyFunction,
+                                     D.Function);
+}
 
 std::string mangledName(const Unit &U, const FunctionDecl *F) {
   std::unique_ptr<MangleContext> Mangler(U.Context.createMangleContext());
@@ -100,9 +106,7 @@ HostWriter::select(const Instances &All,
   llvm::MapVector<std::string, std::vector<size_t>, llvm::StringMap<unsigned>>
       ByName;
   for (auto [Position, D] : llvm::enumerate(All))
-    ByName[PredefinedExpr::ComputeName(PredefinedIdentKind::PrettyFunction,
-                                       D->Function)]
-        .push_back(Position);
+    ByName[prettyName(*D)].push_back(Position);
   std::string Unknown =
       concat("{\nacc2cuda_fail(", HostRegion,
              ", \"no kernel was made for this instantiation\");\n}\n");
@@ -159,6 +163,32 @@ std::string HostWriter::hide(const Directive &D, const Private &Copy) {
                 ";\n");
 }
 
+/// One text serves all instantiations, yet a `T` with no clause is private only
+/// in those where it is a scalar.
+std::string HostWriter::regionPrivates(const Instances &All) {
+  using Owner = std::pair<const Directive *, const Private *>;
+  llvm::MapVector<SourceLocation, std::vector<Owner>> ByVariable;
+  for (const Directive *D : All)
+    for (const Private &Copy : Regions[D]->HostPrivates)
+      if (D == All.front() || !positionInPack(Copy.Var))
+        ByVariable[Copy.Var->getLocation()].emplace_back(D, &Copy);
+  std::string Text;
+  for (const auto &[Where, Owners] : ByVariable) {
+    const auto [D, Copy] = Owners.front();
+    if (Owners.size() >= All.size() || !Copy->First || Copy->Section ||
+        !Copy->Var->isLocalVarDeclOrParm() || !isScalar(Copy->Var)) {
+      Text += hide(*D, *Copy);
+      continue;
+    }
+    const auto Tests = llvm::map_range(Owners, [](const Owner &Each) {
+      return concat("ACC2CUDA_IN(", quoted(prettyName(*Each.first)), ")");
+    });
+    Text += concat("ACC2CUDA_FIRSTPRIVATE_IF(", llvm::join(Tests, " || "), ", ",
+                   Copy->Var->getName(), ");\n");
+  }
+  return Text;
+}
+
 std::string HostWriter::loopPrivates(const Directive &D) {
   std::string Text;
   for (const VarRef &Ref :
@@ -200,8 +230,7 @@ void HostWriter::compute(const Instances &All) {
                                  HostRegion, ");\n}\nif (acc2cuda_on_host) ")
                         : "} else ");
   Opening += "{\n" + (D.If || D.Self ? waitCalls(U, D) : "");
-  for (const Private &Copy : Regions[&D]->HostPrivates)
-    Opening += hide(D, Copy);
+  Opening += regionPrivates(All);
   std::string Own = loopPrivates(D);
   wrap(D, Own.empty() ? Opening : concat(Opening, "{\n", Own),
        Own.empty() ? "}}" : "}}}");

@@ -159,6 +159,20 @@ template <class T> struct acc2cuda_unqualified {
 #define ACC2CUDA_IN(function)                                                  \
   (__builtin_strcmp(__PRETTY_FUNCTION__, function) == 0)
 
+/* Hides `x` by a copy if `copies`, else by a reference to it. */
+extern "C++" {
+template <bool Copies, class T> struct acc2cuda_copy_if {
+  typedef T type;
+};
+template <class T> struct acc2cuda_copy_if<false, T> {
+  typedef T &type;
+};
+}
+#define ACC2CUDA_FIRSTPRIVATE_IF(copies, x)                                    \
+  __typeof__(x) &acc2cuda_outer_##x = x;                                       \
+  typename acc2cuda_copy_if<(copies), __typeof__(x)>::type x =                 \
+      acc2cuda_outer_##x
+
 /* Declares `local`, the mangled name of something in this function. Without
  * RTTI the assembler spells a variable's symbol, of which `_Z` is skipped. */
 #ifdef __GXX_RTTI
