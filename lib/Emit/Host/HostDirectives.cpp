@@ -4,6 +4,7 @@
 #include "acc2cuda/Emit/Host/HostCode.h"
 
 #include "acc2cuda/Emit/Text/HostSource.h"
+#include "acc2cuda/Emit/Text/SavedExtents.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -62,6 +63,7 @@ private:
   std::string standalone(const Directive &D) const;
   void compute(const Instances &All);
   void hostData(const Directive &D);
+  void saveExtents(const FunctionDecl *F);
   void declareLocals(const Directive &D);
   void declareGlobals(const Directive &D);
   void wrap(const Directive &D, const std::string &Opening, StringRef Closing);
@@ -71,6 +73,8 @@ private:
   DeviceSource &Source;
   llvm::DenseMap<const Directive *, const Region *> Regions;
   llvm::SmallPtrSet<const Stmt *, 4> Renamed;
+  /// The functions that saveExtents() has seen.
+  llvm::DenseSet<SourceLocation> Entered;
   StatementSet OwnAtomics;
 };
 
@@ -407,8 +411,18 @@ void HostWriter::declareGlobals(const Directive &D) {
   }
 }
 
+void HostWriter::saveExtents(const FunctionDecl *F) {
+  if (!F || !Entered.insert(F->getLocation()).second)
+    return;
+  for (const SavedExtent &Saved : savedExtents(U, F))
+    Changes.after(cast<CompoundStmt>(F->getBody())->getLBracLoc(),
+                  concat(" __attribute__((unused)) const long long ",
+                         Saved.Name, " = ", hostPrimary(U, Saved.Size), ";"));
+}
+
 void HostWriter::write(const Instances &All) {
   const Directive &D = *All.front();
+  saveExtents(D.Function);
   auto Code = [&] {
     return beginRegion(U, D) +
            select(All, [&](const Directive &Each) { return standalone(Each); });

@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
+#include "acc2cuda/Emit/Text/SavedExtents.h"
 
 using namespace clang;
 
@@ -109,7 +110,7 @@ std::string hostLength(const Unit &U, const Bound &B, StringRef Indexed) {
   else if (const auto *Variable = U.Context.getAsVariableArrayType(B.Indexed))
     // A parameter has lost its extent, but its declaration still says it.
     Extent = concat("(acc2cuda_address)&", Indexed, " != (acc2cuda_address)",
-                    Indexed, " ? ", hostPrimary(U, Variable->getSizeExpr()),
+                    Indexed, " ? ", declaredExtent(U, Variable->getSizeExpr()),
                     " : ", Extent);
   return concat("(long long)(", Extent, ")",
                 B.Start ? " - " + hostStart(U, B) : "");
