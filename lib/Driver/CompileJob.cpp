@@ -213,12 +213,6 @@ Error CompileJob::buildDevice(Translation &File, bool OnlyChecks) {
 Error CompileJob::buildHost(Translation &File) {
   if (!Image)
     return Error::success();
-  // The module is named as its image names it.
-  const std::string Module = "ACC2CUDA_MODULE(",
-                    Named = acc2cuda::quoted(Source);
-  if (const size_t At = File.Host.find(Module + Named); At != std::string::npos)
-    File.Host.replace(At + Module.size(), Named.size(),
-                      acc2cuda::quoted(mapPrefix(Options, Source)));
   Text = std::move(File.Host);
   auto Compiler = prepare(File.HasDirectives ? Pass::HostText : Pass::AsItIs);
   if (!Compiler)

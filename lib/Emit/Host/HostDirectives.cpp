@@ -3,6 +3,7 @@
 
 #include "acc2cuda/Emit/Host/HostCode.h"
 
+#include "acc2cuda/Emit/Text/FileName.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "acc2cuda/Emit/Text/SavedExtents.h"
 #include "clang/AST/Mangle.h"
@@ -490,12 +491,11 @@ std::string writeHostFile(const Unit &U, const Plan &Decided,
   if (Writer.NeedsTypeInfo)
     Prologue += "#include <typeinfo>\n";
   if (HasDeviceCode)
-    Prologue += concat("ACC2CUDA_MODULE(",
-                       quoted(Sources
-                                  .getPresumedLoc(Sources.getLocForStartOfFile(
-                                      Sources.getMainFileID()))
-                                  .getFilename()),
-                       ");\n");
+    Prologue += concat(
+        "ACC2CUDA_MODULE(",
+        quotedFileName(U, Sources.getPresumedLoc(Sources.getLocForStartOfFile(
+                              Sources.getMainFileID()))),
+        ");\n");
   for (const Kernel *K : Kernels.keys())
     Prologue += concat("ACC2CUDA_KERNEL(", K->Name, ", ",
                        Sources.getPresumedLineNumber(K->Location), ");\n");
