@@ -101,7 +101,9 @@ static Expected<GpuCode> buildGpuCode(Session &S, ArrayRef<CompiledUnit> Units,
 }
 
 /// Records what a listing at link time needs, which may be in another folder.
+/// \p File is \p RealFile with its names mapped.
 static void describeSource(CompiledUnit &Unit, const Translation &File,
+                           const Translation &RealFile,
                            const Settings &Options) {
   const bool NamesAreMapped = !prefixMapFlags(Options).empty();
   auto Absolute = [&](StringRef Name) {
@@ -111,10 +113,10 @@ static void describeSource(CompiledUnit &Unit, const Translation &File,
     return std::string(Path);
   };
   std::set<StringRef> Names;
-  for (const SourceLine &Where : File.Cuda.Lines)
+  for (const auto &[Where, Real] : zip(File.Cuda.Lines, RealFile.Cuda.Lines))
     if (Where.Line != 0 && Names.insert(Where.File).second) {
       Unit.SourceFiles.push_back(Absolute(Where.File));
-      Unit.Hashes.push_back(hashOfFile(Where.File));
+      Unit.Hashes.push_back(hashOfFile(Real.File));
     }
   Unit.Kernels = File.Kernels;
   for (KernelSummary &Kernel : Unit.Kernels)
@@ -209,7 +211,7 @@ Expected<std::string> buildImage(Session &S, StringRef RealSource,
       return Failure;
 
   Unit.Tag = Tag;
-  describeSource(Unit, File, Options);
+  describeSource(Unit, File, RealFile, Options);
   ImageWriter Image;
   Image.add(Unit);
   if (Options.Device.Debug || Options.Keep)

@@ -84,7 +84,7 @@ std::optional<unsigned> ProfileReader::fileOf(const std::string &Path) {
       continue;
     Found = Index;
   }
-  if (Found && Known != Hashes.end() &&
+  if (Found && Known != Hashes.end() && !Map.Files[*Found].Hash.empty() &&
       !Known->second.contains(Map.Files[*Found].Hash))
     Changed = Map.Files[*Found].Name;
   return Found;
