@@ -31,6 +31,11 @@ std::string actionOf(const DataItem &Item);
 /// Hides a variable by a private copy, in the host version of a region.
 std::string hostPrivate(const Unit &U, const Private &Copy);
 
+// HostData.cpp
+
+/// What opens a `host_data` construct. The uses inside it go to \p Changes.
+std::string useDevice(const Unit &U, const Directive &D, Edits &Changes);
+
 // HostLaunch.cpp
 
 /// All that the host does for a region that runs on the device.
