@@ -6,7 +6,6 @@
 #include "acc2cuda/Emit/Text/FileName.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 #include "acc2cuda/Emit/Text/SavedExtents.h"
-#include "clang/AST/Mangle.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -78,58 +77,12 @@ private:
   StatementSet OwnAtomics;
 };
 
-std::string prettyName(const Directive &D) {
-  return PredefinedExpr::ComputeName(PredefinedIdentKind::PrettyFunction,
-                                     D.Function);
-}
-
-std::string mangledName(const Unit &U, const FunctionDecl *F) {
-  std::unique_ptr<MangleContext> Mangler(U.Context.createMangleContext());
-  GlobalDecl Whole;
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
-    Whole = GlobalDecl(Constructor, Ctor_Complete);
-  else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(F))
-    Whole = GlobalDecl(Destructor, Dtor_Complete);
-  else
-    Whole = GlobalDecl(F);
-  std::string Name;
-  llvm::raw_string_ostream Out(Name);
-  Mangler->mangleName(Whole, Out);
-  return Name;
-}
-
-/// The code for whichever instantiation the host compiler is at.
 std::string
 HostWriter::select(const Instances &All,
                    llvm::function_ref<std::string(const Directive &)> CodeOf) {
-  std::vector<std::string> Codes;
-  for (const Directive *D : All)
-    Codes.push_back(CodeOf(*D));
-  if (llvm::all_equal(Codes))
-    return Codes.front();
-  llvm::MapVector<std::string, std::vector<size_t>, llvm::StringMap<unsigned>>
-      ByName;
-  for (auto [Position, D] : llvm::enumerate(All))
-    ByName[prettyName(*D)].push_back(Position);
-  std::string Unknown =
-      concat("{\nacc2cuda_fail(", HostRegion,
-             ", \"no kernel was made for this instantiation\");\n}\n");
-  std::string Text;
-  for (const auto &[Name, Alike] : ByName) {
-    std::string Code = Codes[Alike.front()];
-    if (Alike.size() > 1) {
-      NeedsTypeInfo = true;
-      Code = "ACC2CUDA_LOCAL_NAME(acc2cuda_local);\n";
-      for (size_t Position : Alike)
-        Code += concat("if (acc2cuda_is_local_to(acc2cuda_local, ",
-                       quoted(mangledName(U, All[Position]->Function)),
-                       ")) {\n", Codes[Position], "} else ");
-      Code += Unknown;
-    }
-    Text += concat("if constexpr (ACC2CUDA_IN(", quoted(Name), ")) {\n", Code,
-                   "} else ");
-  }
-  return Text + Unknown;
+  return selectInstance(
+      U, All, llvm::map_to_vector(llvm::make_pointee_range(All), CodeOf),
+      NeedsTypeInfo);
 }
 
 std::string HostWriter::guarded(const Directive &D,
@@ -184,9 +137,8 @@ std::string HostWriter::regionPrivates(const Instances &All) {
       Text += hide(*D, *Copy);
       continue;
     }
-    const auto Tests = llvm::map_range(Owners, [](const Owner &Each) {
-      return concat("ACC2CUDA_IN(", quoted(prettyName(*Each.first)), ")");
-    });
+    const auto Tests = llvm::map_range(
+        Owners, [](const Owner &Each) { return instanceTest(*Each.first); });
     Text += concat("ACC2CUDA_FIRSTPRIVATE_IF(", llvm::join(Tests, " || "), ", ",
                    Copy->Var->getName(), ");\n");
   }

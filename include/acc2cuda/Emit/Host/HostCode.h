@@ -36,6 +36,17 @@ std::string hostPrivate(const Unit &U, const Private &Copy);
 /// What opens a `host_data` construct. The uses inside it go to \p Changes.
 std::string useDevice(const Unit &U, const Directive &D, Edits &Changes);
 
+// Instances.cpp
+
+/// A constant condition: whether the host compiler is in the instantiation of
+/// \p D, or in one that prints alike.
+std::string instanceTest(const Directive &D);
+/// Of \p Codes, one for each of \p All, runs that of the instantiation that the
+/// host compiler is in.
+std::string selectInstance(const Unit &U, llvm::ArrayRef<const Directive *> All,
+                           llvm::ArrayRef<std::string> Codes,
+                           bool &NeedsTypeInfo);
+
 // HostLaunch.cpp
 
 /// All that the host does for a region that runs on the device.
