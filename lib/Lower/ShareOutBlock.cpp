@@ -1,8 +1,8 @@
 // Loops whose iterations divide evenly among the threads of a block need not
 // stride, which saves a loop's set-up and registers. With 64 threads:
 //
-//   for (int i = threadIdx.x; i < 64; i += 64)    =>    const int i =
-//   threadIdx.x;
+//   for (int i = threadIdx.x; i < 64; i += 64)
+//   =>  const int i = threadIdx.x;
 
 #include "Passes.h"
 

@@ -82,6 +82,7 @@ Mapper::Mapper(Planner &P) : P(P), U(P.U) {
              llvm::count_if(P.K.Loops, IsTop) == 1;
 }
 
+/// \p Head and the tight loops inside it that share its levels.
 Nest Mapper::gatherNest(Loop &Head) const {
   Nest Loops{&Head};
   unsigned Levels = levelsOf(Head.Annotation);
@@ -150,6 +151,7 @@ bool Mapper::holdsAtomic(const Loop &L) const {
   return Found;
 }
 
+/// Whether a loop inside the nest would make better use of the lanes.
 bool Mapper::prefersInnerLanes(const Nest &Loops) const {
   return llvm::any_of(nearestIndependent(*Loops.back()), [&](Loop *Inner) {
     if (!isWorthLanes(*Inner))
@@ -294,6 +296,7 @@ void Mapper::spreadOverAxes(Nest Loops, Spread Over) {
     L->Over = {unsigned(Axis), Over.Threads ? 1U << Axis : 0};
 }
 
+/// One counter runs through all of the loops.
 void Mapper::fold(const Nest &Loops, Spread Over) {
   Loop &Head = *Loops.front();
   Head.Over = Over;
@@ -374,6 +377,8 @@ void Mapper::spread(const Nest &Loops, Spread Over) {
   }
 }
 
+/// Gives the nest at \p L some of the levels in \p Free, and its inner loops
+/// those that are left below them.
 void Mapper::map(Loop &L, unsigned Free) {
   Nest Loops{&L};
   unsigned Taken = 0;
@@ -385,6 +390,8 @@ void Mapper::map(Loop &L, unsigned Free) {
     // Of two loops that name the lanes, the inner one gets them.
     Taken = Named & Free & ~(Inside & (Worker | Vector));
     unsigned Spare = Free & ~Inside;
+    // Levels that no clause here or inside names: first the gangs, then the
+    // lanes, or else the warps if an inner loop is to have the lanes.
     if (!Named || (P.inKernels() && !(Named & AnyGang)))
       Taken |= Spare & GangX;
     bool Worthwhile = Taken || Named || isWorthLanes(L);
@@ -405,6 +412,7 @@ void Mapper::map(Loop &L, unsigned Free) {
       spread(Loops, Over);
     else
       Loops = {&L};
+    // Inside, only lower levels are free, and of the grid only lower axes.
     Free &= ~Taken;
     if (Taken & AnyGang)
       Free &= ~AnyGang | ((Taken & AnyGang) - 1);

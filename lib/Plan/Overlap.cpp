@@ -4,9 +4,8 @@
 // A scalar that may have a second name is tested before the whole region, since
 // the host computes with scalars too, and passes them by value:
 //
-//   a[i] /= f;     =>     if (f lies outside a[0:n]) the region as planned
-//                         else one kernel that keeps f in memory and all in
-//                         order
+//   a[i] /= f;  =>  if (f lies outside a[0:n]) the region as planned
+//                   else one kernel that keeps f in memory and all in order
 
 #include "Planner.h"
 

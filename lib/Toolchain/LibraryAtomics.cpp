@@ -2,8 +2,8 @@
 // translated while Clang reads them, on tokens:
 //
 //   #pragma acc atomic capture
-//   { old = *p; *p += n; }    =>   old = acc::library::fetch(acc::add(), *p,
-//   n);
+//   { old = *p; *p += n; }
+//   =>  old = acc::library::fetch(acc::add(), *p, n);
 //
 // Clang has checked their forms in the source. One that is not recognised here
 // calls a function with no body, which is an error if device code reaches it.
