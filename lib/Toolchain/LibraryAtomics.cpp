@@ -10,9 +10,9 @@
 
 #include "LibraryAtomics.h"
 
+#include "acc2cuda/Frontend/AtomicOperator.h"
 #include "acc2cuda/Frontend/PragmaHandler.h"
 #include "clang/Frontend/Utils.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -38,25 +38,10 @@ StringRef punctuatorOf(const Token &Tok) {
   return tok::getPunctuatorSpelling(Tok.getKind());
 }
 
-/// The helper for `+`, or "".
-StringRef operatorNamed(StringRef Spelling) {
-  return llvm::StringSwitch<StringRef>(Spelling)
-      .Case("+", "add")
-      .Case("-", "subtract")
-      .Case("*", "multiply")
-      .Case("/", "divide")
-      .Case("&", "bit_and")
-      .Case("|", "bit_or")
-      .Case("^", "bit_xor")
-      .Case("<<", "shift_left")
-      .Case(">>", "shift_right")
-      .Default("");
-}
-
 bool isAssignment(const Token &Tok) {
   StringRef Spelling = punctuatorOf(Tok);
   return Spelling.consume_back("=") &&
-         (Spelling.empty() || !operatorNamed(Spelling).empty());
+         (Spelling.empty() || !atomicOperator(Spelling).empty());
 }
 
 /// The sides of `left = right`; both are empty for anything else.
@@ -113,12 +98,12 @@ std::optional<Form> AtomicHandler::readUpdate(Tokens List) const {
     if (!Step.isOneOf(tok::plusplus, tok::minusminus))
       return std::nullopt;
     return Form{.Call = Prefix ? "update" : "fetch",
-                .Operator = operatorNamed(punctuatorOf(Step).drop_back()),
+                .Operator = atomicOperator(punctuatorOf(Step).drop_back()),
                 .Target = Prefix ? List.drop_front() : List.drop_back()};
   }
   const Tokens X = List.take_front(At), Value = List.drop_front(At + 1);
   if (List[At].isNot(tok::equal))
-    return Form{.Operator = operatorNamed(punctuatorOf(List[At]).drop_back()),
+    return Form{.Operator = atomicOperator(punctuatorOf(List[At]).drop_back()),
                 .Target = X,
                 .Operand = Value};
   for (const bool Reversed : {false, true}) {
@@ -126,7 +111,7 @@ std::optional<Form> AtomicHandler::readUpdate(Tokens List) const {
       break;
     const Tokens Rest = Reversed ? Value.drop_back(At) : Value.drop_front(At);
     const StringRef Operator =
-        operatorNamed(punctuatorOf(Reversed ? Rest.back() : Rest.front()));
+        atomicOperator(punctuatorOf(Reversed ? Rest.back() : Rest.front()));
     if (!Operator.empty() &&
         isSame(X, Reversed ? Value.take_back(At) : Value.take_front(At)))
       return Form{.Operator = Operator,

@@ -1,35 +1,13 @@
 #include "acc2cuda/Emit/Text/AtomicCall.h"
 
 #include "acc2cuda/Emit/Text/Arithmetic.h"
+#include "acc2cuda/Frontend/AtomicOperator.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 
 using Kind = AtomicForm::Kind;
-
-static StringRef atomicOperator(BinaryOperatorKind Op) {
-  switch (Op) {
-  case BO_Sub:
-    return "acc::subtract";
-  case BO_Mul:
-    return "acc::multiply";
-  case BO_Div:
-    return "acc::divide";
-  case BO_And:
-    return "acc::bit_and";
-  case BO_Or:
-    return "acc::bit_or";
-  case BO_Xor:
-    return "acc::bit_xor";
-  case BO_Shl:
-    return "acc::shift_left";
-  case BO_Shr:
-    return "acc::shift_right";
-  default:
-    return "acc::add";
-  }
-}
 
 std::string atomicCall(const AtomicForm &Form,
                        llvm::function_ref<std::string(const Expr *)> TextOf) {
@@ -43,7 +21,8 @@ std::string atomicCall(const AtomicForm &Form,
   } else {
     bool Commutes = Form.Op != BO_Sub && Form.Op != BO_Div &&
                     !BinaryOperator::isShiftOp(Form.Op);
-    std::string Op = atomicOperator(Form.Op).str();
+    std::string Op =
+        concat("acc::", atomicOperator(BinaryOperator::getOpcodeStr(Form.Op)));
     Call = concat(Form.CapturesNewValue || !Form.Capture ? "acc::atomic_update<"
                                                          : "acc::atomic_fetch<",
                   Form.Reversed && !Commutes ? concat("acc::reversed<", Op, ">")
