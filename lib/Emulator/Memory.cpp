@@ -1,5 +1,6 @@
 #include "Memory.h"
 #include "Report.h"
+#include "acc2cuda/Runtime/RoundUp.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -13,10 +14,6 @@ namespace {
 constexpr std::uint64_t LeastAlignment = 256, PageBytes = 4096;
 constexpr std::size_t FreedRegionsRemembered = 1024;
 } // namespace
-
-static std::uint64_t roundUp(std::uint64_t Value, std::uint64_t Step) {
-  return (Value + Step - 1) / Step * Step;
-}
 
 /// The unused space on each side of an allocation, in which overruns land.
 static std::uint64_t margin(std::uint64_t Bytes) {

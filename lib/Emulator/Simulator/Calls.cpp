@@ -2,6 +2,7 @@
 // frames of caller and callee, in each thread's local memory.
 
 #include "Warp.h"
+#include "acc2cuda/Runtime/RoundUp.h"
 
 #include <algorithm>
 #include <cstring>
@@ -15,7 +16,7 @@ constexpr std::int64_t ReturnAddressBytes = 16;
 
 Word Warp::push(unsigned Lane, Word Bytes, Word Alignment) {
   Stack &S = Stacks[Lane];
-  const Word Start = (S.Top + Alignment - 1) & -Alignment;
+  const Word Start = roundUp(S.Top, Alignment);
   S.Top = Start + Bytes;
   if (S.Bytes.size() < S.Top)
     S.Bytes.resize(S.Top, char(emulator::Poison));

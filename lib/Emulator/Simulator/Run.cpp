@@ -3,6 +3,7 @@
 #include "Limits.h"
 #include "Machine.h"
 #include "Profile.h"
+#include "acc2cuda/Runtime/RoundUp.h"
 
 #include <cfenv>
 #include <list>
@@ -17,8 +18,7 @@ Kernel::Kernel(Program &In, Function &Code) : In(In), Code(Code) {
   }
   for (const unsigned Index : Variables)
     if (const SharedVariable &V = In.SharedVariables[Index]; V.Bytes) {
-      Shared.push_back(
-          {Index, (Needs.SharedBytes + V.Alignment - 1) & -V.Alignment});
+      Shared.push_back({Index, roundUp(Needs.SharedBytes, V.Alignment)});
       Needs.SharedBytes = Shared.back().Offset + V.Bytes;
     }
   DynamicSharedOffset = Needs.SharedBytes;

@@ -1,5 +1,6 @@
 #include "Scopes.h"
 #include "Addresses.h"
+#include "acc2cuda/Runtime/RoundUp.h"
 
 #include <charconv>
 
@@ -9,7 +10,7 @@ namespace acc2cuda::simulator {
 constexpr Word MostFrameBytes = 1 << 30;
 
 static Word place(Word &End, const ptx::Variable &V) {
-  const Word Offset = (End + V.Alignment - 1) & -V.Alignment;
+  const Word Offset = roundUp(End, V.Alignment);
   End = Offset + V.bytes();
   if (End > MostFrameBytes)
     throw ptx::Error{"a function's variables are too large", V.Line};

@@ -1,4 +1,5 @@
 #include "BlockPool.h"
+#include "acc2cuda/Runtime/RoundUp.h"
 
 #include <algorithm>
 #include <iterator>
@@ -9,10 +10,6 @@ namespace {
 
 /// Beyond any device, and far enough from the top that rounding cannot wrap.
 constexpr std::size_t LargestBlock = std::size_t(1) << 60;
-
-std::uint64_t roundUp(std::uint64_t Value, std::size_t PowerOfTwo) {
-  return (Value + PowerOfTwo - 1) & ~(PowerOfTwo - 1);
-}
 
 } // namespace
 

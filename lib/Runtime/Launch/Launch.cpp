@@ -3,6 +3,7 @@
 #include "Checks/Profile.h"
 #include "Modules.h"
 #include "Settings.h"
+#include "acc2cuda/Runtime/RoundUp.h"
 
 #include <algorithm>
 #include <cstring>
@@ -17,10 +18,6 @@ constexpr std::size_t Unaffordable = std::size_t(1) << 52;
 /// Scratch memory takes at most this part of the device, if one gang allows.
 constexpr std::size_t ScratchShare = 16;
 constexpr Subject ScratchName("private and reduction data", /*Implicit=*/true);
-
-std::size_t alignTo(std::size_t Bytes, std::size_t Alignment) {
-  return (Bytes + Alignment - 1) / Alignment * Alignment;
-}
 
 long long residentBlocks(Work &W, LoadedKernel &Loaded, int Threads) {
   if (Loaded.ResidentThreads != Threads) {
@@ -73,7 +70,7 @@ void limitBlock(const Work &W, const acc2cuda_kernel &Kernel, int MaxThreads,
 
 char *Launch::addSlot(std::size_t Bytes) {
   Offsets.push_back(Used);
-  Used += alignTo(std::max<std::size_t>(Bytes, 1), ArgumentAlignment);
+  Used += roundUp(std::max<std::size_t>(Bytes, 1), ArgumentAlignment);
   if (Values.size() < Used)
     Values.resize(2 * Used);
   return lastValue();
@@ -166,7 +163,7 @@ void Launch::placeTemporaries(Work &W, const Extent &Block, long long Gangs) {
     std::size_t Total = 0;
     for (Temporary &T : Temporaries) {
       T.Address = Total;
-      Total += alignTo(bytesOf(T, Block, Gangs), ScratchAlignment);
+      Total += roundUp(bytesOf(T, Block, Gangs), ScratchAlignment);
     }
     reserve(W, W.Q.Scratch, Total);
     for (Temporary &T : Temporaries)
