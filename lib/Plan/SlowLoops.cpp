@@ -184,22 +184,6 @@ void SlowLoopFinder::orphans(const Plan &Decided) {
 
 } // namespace
 
-void warnWithoutFailing(const Unit &U, SourceLocation Where,
-                        const Twine &Message) {
-  DiagnosticsEngine &Engine = U.Context.getDiagnostics();
-  const SourceManager &SM = U.Context.getSourceManager();
-  const std::string Text = Message.str();
-  if (Engine.getIgnoreAllWarnings() ||
-      SM.isInSystemHeader(SM.getExpansionLoc(Where)) ||
-      !U.Reported.emplace(Where, Text).second)
-    return;
-  // A stored diagnostic keeps its level.
-  Engine.Report(
-      StoredDiagnostic(DiagnosticsEngine::Warning,
-                       Engine.getCustomDiagID(DiagnosticsEngine::Remark, "%0"),
-                       Text, FullSourceLoc(Where, SM), {}, {}));
-}
-
 void warnOfSlowLoops(const Unit &U, const Plan &Decided) {
   SlowLoopFinder Finder(U);
   for (const Region &R : Decided.Regions)
