@@ -4,6 +4,7 @@
 
 #include "Identity.h"
 #include "Jobs.h"
+#include "LinkFlags.h"
 #include "acc2cuda/Driver/CommandLine.h"
 #include "acc2cuda/Toolchain/HostCompiler.h"
 #include "acc2cuda/Toolchain/Toolkit.h"
