@@ -8,7 +8,6 @@
 #include "acc2cuda/Plan/Advice.h"
 #include "acc2cuda/Plan/Multicore.h"
 #include "acc2cuda/Plan/Reshaping.h"
-#include "acc2cuda/Plan/Warnings.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -298,10 +297,6 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
 
 void describe(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
               Translation &Result) {
-  if (U.Options.Gpu) {
-    warnOfSlowLoops(U, Decided);
-    warnOfRaces(U, Decided);
-  }
   Describer Words(U, Result);
   for (const Kernel *K : Kernels.keys())
     if (K->Reshaped)

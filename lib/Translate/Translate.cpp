@@ -4,6 +4,7 @@
 #include "acc2cuda/Emit/Declarations/HostOnlyCode.h"
 #include "acc2cuda/Emit/Host/HostCode.h"
 #include "acc2cuda/Lower/Lower.h"
+#include "acc2cuda/Plan/Warnings.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -84,6 +85,10 @@ std::optional<Translation> translate(const Unit &U) {
   Hidden.reset();
   Result.Host =
       writeHostFile(U, Decided, Kernels, Source, !Result.Cuda.Text.empty());
+  if (U.Options.Gpu) {
+    warnOfSlowLoops(U, Decided);
+    warnOfRaces(U, Decided);
+  }
   describe(U, Decided, Kernels, Result);
   if (U.Options.DumpsPlan) {
     for (const Kernel *K : Kernels.keys())
