@@ -36,6 +36,7 @@ Result allocate(void **Out, std::size_t Bytes, Allocate Take) {
 Result copy(Driver Cuda, void *To, const void *From, std::size_t Bytes,
             Direction Way, Stream On, bool Waits) {
   const bool ToIsKnown = isKnown(Cuda, To), FromIsKnown = isKnown(Cuda, From);
+  // Bit 0 of a direction puts the target on the device, and bit 1 the source.
   if (Way == Direction::Inferred)
     Way = Direction(ToIsKnown + 2 * FromIsKnown);
   if (Way == Direction::HostToHost) {

@@ -54,6 +54,7 @@ Handler handlerFor(Decoder &D, Type Given, Operation) {
   return Run;
 }
 
+/// flushed() works on registers, but one operand here is in memory.
 float flush(float X) {
   return std::fpclassify(X) == FP_SUBNORMAL ? std::copysign(0.0F, X) : X;
 }
