@@ -47,6 +47,13 @@ ACC2CUDA_THROWS(out_of_range, __throw_out_of_range_fmt, const char *, ...)
 #undef __MMX__
 #undef __SSE__
 #undef __SSE2__
+// Eigen's solvers have x86 assembly, unless these turn it off.
+#ifndef EIGEN_NO_CPUID
+#define EIGEN_NO_CPUID
+#endif
+#ifndef EIGEN_ASM_COMMENT
+#define EIGEN_ASM_COMMENT(text)
+#endif
 // What is for the host alone is dropped with its `if`.
 #define __builtin_is_device_code() 1
 // Nothing may be left to libstdc++.so.
