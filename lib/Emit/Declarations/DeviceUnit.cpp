@@ -115,36 +115,6 @@ std::string DeviceUnit::text(ArrayRef<const Stmt *> Code, TokenEdits Changes) {
   return write(Range, Changes);
 }
 
-/// Each compiler of the `.cu` takes `#pragma unroll` with a plain number.
-void DeviceUnit::addLoopHints(TokenRange Range, TokenEdits &Changes) const {
-  for (unsigned Index = Range.First; Index <= Range.Last; ++Index) {
-    if (!Log[Index].isOneOf(tok::kw_for, tok::kw_while, tok::kw_do))
-      continue;
-    for (unsigned Above = Index; Above > 0 && Log.pragma(Above - 1); --Above) {
-      StringRef Hint = Log.pragma(Above - 1)->Text;
-      Hint.consume_front("GCC ");
-      if (Hint == "nounroll")
-        Hint = "unroll 1";
-      if (!Hint.consume_front("unroll"))
-        continue;
-      StringRef Count = Hint.trim(" ()");
-      if (auto Name = U.Context.Idents.find(Count);
-          Name != U.Context.Idents.end()) {
-        const MacroInfo *Macro =
-            Log.preprocessor()
-                .getMacroDefinitionAtLoc(Name->second, Log[Index].getLocation())
-                .getMacroInfo();
-        if (Macro && Macro->getNumTokens() == 1 &&
-            Macro->tokens()[0].isLiteral())
-          Count = {Macro->tokens()[0].getLiteralData(),
-                   Macro->tokens()[0].getLength()};
-      }
-      if (llvm::all_of(Count, llvm::isDigit))
-        Changes.hint(Index, ("#pragma unroll " + Count).str());
-    }
-  }
-}
-
 std::string DeviceUnit::write(TokenRange Range, TokenEdits &Changes) {
   addLoopHints(Range, Changes);
   for (unsigned Index = Range.First; Here->DropsRestrict && Index <= Range.Last;

@@ -159,6 +159,8 @@ bool DeviceWalker::TraverseStmt(const Stmt *S) {
       TraverseStmt(Child);
     return true;
   }
+  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S))
+    keepNamedCount(S);
   if (const auto *Threads = dyn_cast<OMPExecutableDirective>(S))
     return !Threads->hasAssociatedStmt() || TraverseStmt(Threads->getRawStmt());
   if (S->getBeginLoc().isValid() && Mode != Editing::None)
@@ -480,22 +482,6 @@ bool DeviceWalker::TraverseUnaryExprOrTypeTraitExpr(
 bool DeviceWalker::VisitPredefinedExpr(const PredefinedExpr *Name) {
   if (const StringLiteral *Value = Name->getFunctionName())
     replace(Name->getSourceRange(), quoted(Value->getString()));
-  return true;
-}
-
-bool DeviceWalker::VisitAttributedStmt(const AttributedStmt *Loop) {
-  for (const Attr *Attribute : Loop->getAttrs()) {
-    const auto *Hint = dyn_cast<LoopHintAttr>(Attribute);
-    auto First = Log.find(Loop->getSubStmt()->getBeginLoc());
-    if (Hint && First && Mode == Editing::All &&
-        Hint->getOption() == LoopHintAttr::UnrollCount &&
-        !Hint->getValue()->isValueDependent())
-      Changes.hint(
-          *First,
-          "#pragma unroll " +
-              llvm::toString(Hint->getValue()->EvaluateKnownConstInt(Context),
-                             10));
-  }
   return true;
 }
 

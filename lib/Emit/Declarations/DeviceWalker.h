@@ -91,6 +91,9 @@ private:
   void rewriteFormat(const clang::CallExpr *Call);
   bool dropHostOnlyCode(const clang::Stmt *S);
 
+  // LoopHints.cpp
+  void keepNamedCount(const clang::Stmt *Loop);
+
   // FunctionPointers.cpp
   void followFunctionPointers(const clang::Stmt *S);
   void followCall(const clang::CallExpr *Call);
