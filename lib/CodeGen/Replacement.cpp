@@ -6,7 +6,9 @@
 //
 // The first release wrote only the first sentence. A launch that ends in
 // `reshaped` is not the one that -gpu=plain gives; a file with none such is
-// planned as by that flag, whichever release wrote it.
+// planned as by that flag, whichever release wrote it. One that ends in
+// `reshaped v2` needs the second edition of the rules, and a file is planned by
+// the last edition that it names.
 
 #include "acc2cuda/CodeGen/Replacement.h"
 
@@ -22,13 +24,13 @@ namespace acc2cuda {
 
 namespace {
 
-constexpr StringLiteral Reshaped = " reshaped";
-
 struct KernelHead {
   /// Less the qualifiers that tuning may change.
   std::string Parameters;
   /// Empty if the heading does not say.
   std::string Mapping, Launch;
+  /// Of the rules that reshaped it, or 0.
+  int Edition = 0;
   /// From `__launch_bounds__`; 0 if that is no number.
   unsigned MostThreads = 0;
   bool IsDefined = false;
@@ -65,8 +67,13 @@ void readHeading(StringRef Comment, KernelHead &Head) {
   if (Mark == StringRef::npos || End == StringRef::npos)
     return;
   Head.Launch = Comment.slice(Mark + strlen("Launch: "), End + 1);
-  if (Comment.substr(End + 1).starts_with(Reshaped))
-    Head.Launch += Reshaped;
+  static const Regex Reshaped("^ reshaped( v([0-9]+))?");
+  if (SmallVector<StringRef, 3> Parts;
+      Reshaped.match(Comment.substr(End + 1), &Parts)) {
+    Head.Launch += Parts[0];
+    Head.Edition = 1;
+    to_integer(Parts[2], Head.Edition);
+  }
 }
 
 std::map<std::string, KernelHead> kernelsOf(const std::string &Text) {
@@ -106,6 +113,7 @@ std::map<std::string, KernelHead> kernelsOf(const std::string &Text) {
       KernelHead &Known = Result[Name.str()];
       Head.Mapping = Head.Mapping.empty() ? Known.Mapping : Head.Mapping;
       Head.Launch = Head.Launch.empty() ? Known.Launch : Head.Launch;
+      Head.Edition = std::max(Head.Edition, Known.Edition);
       Head.IsDefined = Known.IsDefined || Token == "{";
       Known = Head;
     } else {
@@ -152,13 +160,14 @@ Error planForEditedFile(StringRef Path, TranslateOptions &Options) {
     return Edited.takeError();
   const std::map<std::string, KernelHead> Kernels = kernelsOf(*Edited);
   Options.FirstReleaseLaunches = lacksMarks(Kernels);
-  Options.Reshapes = false;
+  Options.ReshapingEdition = 0;
   for (const auto &[Name, Head] : Kernels) {
-    Options.Reshapes |= StringRef(Head.Launch).ends_with(Reshaped);
+    Options.ReshapingEdition = std::max(Options.ReshapingEdition, Head.Edition);
     std::vector<std::string> &Tokens = Options.EditedParameters[Name];
     for (StringRef Token : split(Head.Parameters, ' '))
       Tokens.push_back(Token.str());
   }
+  Options.Reshapes = Options.ReshapingEdition > 0;
   return Error::success();
 }
 

@@ -73,10 +73,37 @@ void findCaptures(const Unit &U, QualType T, const std::string &Name,
   }
 }
 
-/// What the kernel evaluates: its code, and the clauses that the host leaves.
-const Effects &findNeeds(Planner &P) {
+using Statements = SmallVector<const Stmt *, 8>;
+
+/// What the kernel's text leaves out: the step of an index that nothing names,
+/// and the members and elements for which a partial result stands everywhere.
+Statements findUnprinted(const Planner &P) {
+  const Kernel &K = P.K;
+  Statements Found;
+  for (const Loop &L : K.Loops)
+    if (L.HostCounts && L.isPartitioned() && !hasStrips(K) &&
+        L.Counting == Counter::Iteration && L.Hoisted.empty() &&
+        L.Unused.contains(L.Form->Index.Var) && L.Form->Index.Step &&
+        L.outermost().LastIndices.empty())
+      Found.push_back(L.Form->Index.Step);
+  for (const Reduction &R : K.Reductions)
+    if (R.Part && !R.Section && !R.OriginalUsed && !R.OncePerGang)
+      for (const Stmt *Root : K.Code)
+        walk(Root, [&](const Stmt *S) {
+          if (isa<MemberExpr, ArraySubscriptExpr>(S) &&
+              sameExpression(P.U, cast<Expr>(S), R.Part))
+            Found.push_back(S);
+          return !isa<LambdaExpr>(S);
+        });
+  return Found;
+}
+
+/// What the kernel evaluates, apart from \p Skip: its code, and the clauses
+/// that the host leaves.
+const Effects &findNeeds(Planner &P, Statements Skip = {}) {
   Kernel &K = P.K;
-  SmallVector<const Stmt *, 8> Code(K.Code.begin(), K.Code.end()), Skip;
+  Statements Code(K.Code.begin(), K.Code.end());
+  K.DeviceBounds.clear();
   auto AddSection = [&](const Bound *Section) {
     if (Section && Section->Start && !P.hostKnows(Section->Start)) {
       Code.push_back(Section->Start);
@@ -109,8 +136,42 @@ const Effects &findNeeds(Planner &P) {
   return effectsOf(P.U, Code, Skip);
 }
 
-bool hasBarriers(const Kernel &K) {
-  return !K.Atomics.empty() || K.Synchronizes;
+/// The parameters stay in the plan, since they tell what data a region needs.
+void findUnpassed(Planner &P) {
+  Kernel &K = P.K;
+  const Statements Unprinted = findUnprinted(P);
+  if (Unprinted.empty() || !allowsEdition(P.U, K, 2) || P.U.Options.BoundsCheck)
+    return;
+  const Effects &Printed = findNeeds(P, Unprinted);
+  for (const Parameter &Each : K.Parameters)
+    if (!Printed.touches(Each.Var) && !Each.Initial &&
+        !K.Exported.contains(Each.Var))
+      K.Reshaped->Unpassed.insert(Each.Var);
+  if (K.UsesThis && !Printed.This)
+    K.Reshaped->Unpassed.insert(nullptr);
+  if (!K.Reshaped->Unpassed.empty())
+    K.Reshaped->Edition = 2;
+}
+
+/// Whether threads may hand each other what \p V leads to. Among strips, the
+/// barriers are only for what the block loads into shared memory.
+bool mayBeHandedOn(const Unit &U, const Kernel &K, const VarDecl *V) {
+  if (!K.Atomics.empty())
+    return true;
+  if (!hasStrips(K) || !K.Reshaped->Binned.empty())
+    return K.Synchronizes;
+  auto Names = [&](const Stmt *Code) {
+    return Code && effectsOf(U, Code).touches(V);
+  };
+  return anyNode(K.Tree, [&](const Node &N) {
+    // Threads past the end of a loop repeat the first reads of another.
+    return N.Is == Node::Kind::Scan ||
+           (N.Is == Node::Kind::Index &&
+            N.Cut->How == Strip::Layout::Nearest) ||
+           (N.Is == Node::Kind::Stage && anyNode(N, [&](const Node &Load) {
+              return Names(Load.Code) || (Load.Held && Names(Load.Held->Value));
+            }));
+  });
 }
 
 /// Says which parameters may be `__restrict__`: those whose memory no other way
@@ -133,7 +194,6 @@ private:
 
   const Planner &P;
   const Effects &Needs;
-  const bool Barriers = hasBarriers(P.K);
   std::vector<Way> Ways;
   llvm::DenseSet<std::pair<const VarDecl *, const VarDecl *>> Tested;
 };
@@ -174,6 +234,7 @@ bool AliasProof::excludes(const Way &One, const Way &Other) const {
 bool AliasProof::isUnaliased(const VarDecl *V) const {
   const Way Own = wayOf(V);
   // A compiler may move an access through such a pointer across a barrier.
+  const bool Barriers = Own.Changes && mayBeHandedOn(P.U, P.K, V);
   if (Own.Changes && (Barriers || Needs.Calls) &&
       (!Own.Restricted || Barriers ||
        (P.K.Top != Team::Thread &&
@@ -274,6 +335,7 @@ void chooseParameters(Planner &P) {
   for (const VarDecl *V : K.Exported)
     if (V->hasInit() && !Needs.mentions(V))
       K.Parameters.push_back({V, Passing::Reference});
+  findUnpassed(P);
 }
 
 } // namespace acc2cuda

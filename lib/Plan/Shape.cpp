@@ -187,8 +187,13 @@ std::string describeLaunch(const Kernel &K) {
   for (auto *Axes : {&Grid, &Block})
     while (Axes->size() > 1 && Axes->back() == "1")
       Axes->pop_back();
-  return "grid(" + llvm::join(Grid, ", ") + ") block(" +
-         llvm::join(Block, ", ") + (isReshaped(K) ? ") reshaped" : ")");
+  std::string Text = "grid(" + llvm::join(Grid, ", ") + ") block(" +
+                     llvm::join(Block, ", ") + ")";
+  if (isReshaped(K))
+    Text += " reshaped";
+  if (isReshaped(K) && K.Reshaped->Edition > 1)
+    Text += " v" + std::to_string(K.Reshaped->Edition);
+  return Text;
 }
 
 } // namespace acc2cuda

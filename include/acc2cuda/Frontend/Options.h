@@ -38,6 +38,8 @@ struct TranslateOptions {
   bool AutoCompare = false;
   /// Off for `-gpu=plain`, and for an edited file that has no reshaped kernel.
   bool Reshapes = true;
+  /// Of the rules for reshaping; an earlier one for a file edited under it.
+  int ReshapingEdition = 2;
   /// `-gpu=fastmath`: scans and bins may add floats in another order.
   bool ReordersFloats = false;
   /// `-gpu=nollvm`: nvcc compiles the `.cu`, and takes less of a library.

@@ -26,6 +26,9 @@ struct Strip {
     Nearest,
     /// Own neighbours that are aligned in memory, if there are any.
     Packed,
+    /// Likewise, in several packs, each a block's width after the last. There
+    /// are none unless the whole strip is aligned.
+    StripedPacks,
     /// Its share of what the packs leave.
     Rest
   };
@@ -38,6 +41,8 @@ struct Strip {
   std::vector<const Loop *> Fused;
   /// Each block runs one strip, and gets it in the order in which it starts.
   bool TakesTurns = false;
+  /// For packs: the iterations in each.
+  int InPack = 1;
 
   bool isRagged() const {
     return !L->Form->ConstantTrips || *L->Form->ConstantTrips % Size != 0;
@@ -120,6 +125,9 @@ struct Reshaping {
   std::vector<Remark> Declined;
   /// Only its launch or its place among the launches is another.
   bool Moved = false;
+  /// The first edition of the rules to give it this launch and these
+  /// parameters. A rule that changes either for more kernels starts a new one.
+  int Edition = 1;
 
   /// If there are any, they take the place of the mapping of the loops.
   std::deque<Strip> Strips;
@@ -127,6 +135,10 @@ struct Reshaping {
   std::vector<const DataItem *> Cached;
   std::deque<Bins> Binned;
   llvm::DenseMap<const clang::Stmt *, BinUpdate> Updates;
+
+  /// Parameters whose data the region maps, but which the kernel's text does
+  /// not name. Null stands for `this`.
+  llvm::SmallPtrSet<const clang::VarDecl *, 2> Unpassed;
 
   /// A block is launched for so many iterations, or else one of MostBlocks.
   int64_t PerBlock = 0, MostBlocks = 0;
@@ -143,7 +155,13 @@ bool mayBeScan(const Unit &U, const Loop &L, bool OfFloats);
 
 /// Whether the kernel's launch or parameters are not those of `-gpu=plain`.
 inline bool isReshaped(const Kernel &K) {
-  return K.Reshaped && (K.Reshaped->Moved || !K.Reshaped->Done.empty());
+  return K.Reshaped && (K.Reshaped->Moved || K.Reshaped->Edition > 1 ||
+                        !K.Reshaped->Done.empty());
+}
+
+/// Whether a rule of that edition may apply. If it does, it sets Edition.
+inline bool allowsEdition(const Unit &U, const Kernel &K, int Edition) {
+  return K.Reshaped && U.Options.ReshapingEdition >= Edition;
 }
 
 inline bool hasStrips(const Kernel &K) {

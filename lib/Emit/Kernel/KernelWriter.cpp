@@ -86,7 +86,10 @@ WrittenKernel writeKernel(const Unit &U, DeviceSource &Source,
   llvm::StringSet<> Names;
   const Printer Out(U, Source, K, Changes, Names);
   Signature Passed(Out);
-  if (K.UsesThis) {
+  auto IsPassed = [&](const VarDecl *V) {
+    return !K.Reshaped || !K.Reshaped->Unpassed.contains(V);
+  };
+  if (K.UsesThis && IsPassed(nullptr)) {
     const QualType This = K.Function->getASTContext().getPointerType(
         typeOfThisObject(K.Function));
     Passed.addParameter("self", Source.declare(This, "self"),
@@ -94,7 +97,8 @@ WrittenKernel writeKernel(const Unit &U, DeviceSource &Source,
                                ", \"this\", this, ACC2CUDA_DEREFERENCED);"));
   }
   for (const Parameter &Each : K.Parameters)
-    Passed.addVariable(Each);
+    if (IsPassed(Each.Var))
+      Passed.addVariable(Each);
   if (hasBarriers(K))
     Source.dropRestrict();
 
