@@ -20,8 +20,10 @@ public:
   explicit LoopFinder(Planner &P) : P(P), U(P.U), K(P.K) {}
   void collect(const Stmt *S, Loop *Parent);
   void decide(Loop &L);
+  void decideAcrossSteps(Loop &L);
 
 private:
+  bool standsAcrossSteps(const Loop &L) const;
   void collapse(Loop &L);
   LoopOrder orderOf(const Loop &L) const;
   bool hasReductionClause(const Loop &L, const VarDecl *V) const;
@@ -83,7 +85,23 @@ LoopOrder LoopFinder::orderOf(const Loop &L) const {
   if (D)
     return LoopOrder::Independent;
   // Code that every gang runs stays as it is written.
-  return L.Parent && L.Parent->Independent ? LoopOrder::Auto : LoopOrder::Seq;
+  return (L.Parent && L.Parent->Independent) || L.Analyzed ? LoopOrder::Auto
+                                                           : LoopOrder::Seq;
+}
+
+/// Whether \p L is the j of a nest i, k, j, in which only i is parallel so far.
+bool LoopFinder::standsAcrossSteps(const Loop &L) const {
+  // A shorter loop would leave most of a warp idle.
+  constexpr int64_t FewestTrips = 16;
+  if (!allowsEdition(U, K, 2) || !U.Options.AutoParallel || L.directive() ||
+      !L.Form || !L.Children.empty() || orderOf(L) != LoopOrder::Seq ||
+      L.Form->ConstantTrips.value_or(FewestTrips) < FewestTrips)
+    return false;
+  const Loop *Around = L.Parent;
+  while (Around && !Around->Independent)
+    Around = Around->Parent;
+  const Directive *D = Around ? Around->directive() : nullptr;
+  return Around && (!D || !D->Vector);
 }
 
 /// On the loop, around it, or on inner loops that hold every use of \p V.
@@ -344,6 +362,22 @@ void LoopFinder::decide(Loop &L) {
     L.LastValueNest = std::move(Nest);
 }
 
+/// Such a loop is parallel if it only works on elements of its own.
+void LoopFinder::decideAcrossSteps(Loop &L) {
+  if (!standsAcrossSteps(L))
+    return;
+  Loop Trial = L;
+  Trial.Analyzed = true;
+  decide(Trial);
+  if (Trial.Independent &&
+      llvm::all_of(llvm::make_second_range(Trial.Scalars), [](ScalarRole Role) {
+        return Role == ScalarRole::Private;
+      })) {
+    L = std::move(Trial);
+    K.Reshaped->Edition = 2;
+  }
+}
+
 } // namespace
 
 bool hostCanTest(const Planner &P, const Expr *Pointer) {
@@ -367,6 +401,8 @@ void findLoops(Planner &P) {
     const std::vector<const Loop *> &Nest = L.outermost().LastValueNest;
     if (Nest.empty() || llvm::is_contained(Nest, &L))
       Finder.decide(L);
+    if (Nest.empty())
+      Finder.decideAcrossSteps(L);
   }
 }
 

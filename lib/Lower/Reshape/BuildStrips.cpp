@@ -218,6 +218,7 @@ void Nest::commit(Nodes Body, std::array<int64_t, 2> Block, std::string Done) {
       llvm::append_range(K.MustBePositive, L->Proof.MustBePositive);
     }
   llvm::append_range(K.Assumptions, Tests);
+  K.Reshaped->Edition = std::max(K.Reshaped->Edition, Edition);
   // Moving a deque keeps the addresses of its elements.
   K.Reshaped->Strips = std::move(Strips);
   K.Reshaped->Operands = std::move(Operands);

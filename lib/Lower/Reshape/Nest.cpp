@@ -168,6 +168,20 @@ void Nest::findDefinitions(ArrayRef<const Stmt *> Code) {
   }
 }
 
+bool Nest::onlyDefines(const Stmt *S) const {
+  const auto &Declared = effectsOf(U, S).Declared;
+  return isa<DeclStmt>(S) && !Declared.empty() &&
+         llvm::all_of(Declared,
+                      [&](const VarDecl *V) { return isDefinition(V); });
+}
+
+bool Nest::needsEdition(int Needed) {
+  if (!allowsEdition(U, K, Needed))
+    return false;
+  Edition = std::max(Edition, Needed);
+  return true;
+}
+
 bool Nest::refuse(const Twine &Reason) {
   Why = Reason.str();
   return false;
@@ -263,10 +277,31 @@ bool Nest::hasPlainVariables() {
   return true;
 }
 
+/// Their scopes then stay apart, unless one is worked out again elsewhere.
+bool Nest::areInSiblingLoops(const VarDecl *A, const VarDecl *B) const {
+  auto LoopAround = [&](const VarDecl *V) -> const Loop * {
+    for (const Loop *L : Parallel.back()->Children)
+      if (effectsOf(U, L->For).declares(V) && !isDefinition(V) &&
+          llvm::is_contained(statementsOf(body()), L->Node))
+        return L;
+    return nullptr;
+  };
+  const Loop *One = LoopAround(A), *Other = LoopAround(B);
+  // The steps of a sweep are the only loops whose strips close with them.
+  auto Spans = [&](const VarDecl *V, const Loop *Around) {
+    return isIndex(V) && V != Around->Form->Index.Var;
+  };
+  auto IsFused = [&](const Loop *L) {
+    return Adopted.contains(L) && Adopted.lookup(L)->Parent != L->Parent;
+  };
+  return One && Other && One != Other && !Spans(A, One) && !Spans(B, Other) &&
+         !IsFused(One) && !IsFused(Other);
+}
+
 /// The new tree declares its indices and definitions in other scopes than the
 /// user did, so no name may mean two things.
 bool Nest::hasDistinctNames() {
-  llvm::DenseMap<DeclarationName, const VarDecl *> Seen;
+  llvm::DenseMap<DeclarationName, llvm::SmallPtrSet<const VarDecl *, 2>> Seen;
   llvm::SmallPtrSet<const VarDecl *, 8> Moved;
   for (const auto &[L, Twin] : Adopted)
     for (const Stmt *S : statementsOf(L->Body))
@@ -281,11 +316,14 @@ bool Nest::hasDistinctNames() {
                                    K.Used.Declared.end());
   llvm::append_range(All, K.Used.Variables.keys());
   for (const VarDecl *V : All) {
-    const VarDecl *&Other = Seen[V->getDeclName()];
-    if (Other && Other != V && (Matters(V) || Matters(Other)) &&
-        (!isIndex(V) || Indices.lookup(V) != Indices.lookup(Other)))
-      return refuse("two variables are named '" + V->getNameAsString() + "'");
-    Other = V;
+    auto &Others = Seen[V->getDeclName()];
+    if (!Others.insert(V).second)
+      continue;
+    for (const VarDecl *Other : Others)
+      if (Other != V && (Matters(V) || Matters(Other)) &&
+          (!isIndex(V) || Indices.lookup(V) != Indices.lookup(Other)) &&
+          (!areInSiblingLoops(V, Other) || !needsEdition(2)))
+        return refuse("two variables are named '" + V->getNameAsString() + "'");
   }
   return true;
 }

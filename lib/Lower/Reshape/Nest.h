@@ -50,6 +50,8 @@ public:
   bool isDefinition(const clang::VarDecl *V) const {
     return Definitions.contains(V);
   }
+  /// Whether \p S declares such variables, and no others.
+  bool onlyDefines(const clang::Stmt *S) const;
   /// The value of a variable that findDefinitions() has noted, or null.
   const clang::Expr *definitionOf(const clang::VarDecl *V) const {
     return Definitions.lookup(V).Value;
@@ -60,6 +62,9 @@ public:
   /// Each iteration has its own: it is declared in the kernel, or private.
   bool isOwn(const clang::VarDecl *V) const;
   bool isIndex(const clang::VarDecl *V) const { return Indices.contains(V); }
+
+  /// Whether a rule of that edition may apply. The new tree will count on it.
+  bool needsEdition(int Needed);
 
   /// These return false, and leave the reason for decline().
   bool refuse(const llvm::Twine &Reason);
@@ -115,6 +120,8 @@ private:
   bool canCount(const Loop &L);
   bool hasPlainVariables();
   bool hasDistinctNames();
+  bool areInSiblingLoops(const clang::VarDecl *A,
+                         const clang::VarDecl *B) const;
 
   /// With the loop whose iterations each takes, which is itself unless fused.
   llvm::MapVector<const Loop *, const Loop *> Adopted;
@@ -125,6 +132,7 @@ private:
   std::unique_ptr<Footprint> Memory;
   std::vector<AliasPair> Tests;
   std::string Why;
+  int Edition = 1;
   std::deque<Strip> Strips;
   std::deque<Operand> Operands;
 };

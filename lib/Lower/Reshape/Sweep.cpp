@@ -35,6 +35,30 @@ bool countAlike(const Unit &U, const LoopForm &A, const LoopForm &B) {
          A.Compare == B.Compare && A.Offset == B.Offset;
 }
 
+/// The loops of the body that could be its sweep.
+std::vector<const Loop *> findLongLoops(const Nest &Loops) {
+  std::vector<const Loop *> Ordered, Unmapped;
+  for (const Stmt *S : statementsOf(Loops.body())) {
+    const Loop *L = Loops.K.loopAt(S);
+    if (isLong(L) && !isElementwise(L))
+      Ordered.push_back(L);
+    if (isLong(L) && !L->isPartitioned())
+      Unmapped.push_back(L);
+  }
+  // Programs also mark a loop that adds to one element as independent.
+  return Ordered.empty() ? Unmapped : Ordered;
+}
+
+bool isCertainIn(const Nest &Loops, const Element &Sum,
+                 ArrayRef<const Stmt *> Code) {
+  bool Certain = false;
+  forEachEvaluated(Loops, Code, [&](const Expr *E, Occurrence At) {
+    Certain |= At.When == Certainty::Always && llvm::is_contained(Sum.Sites, E);
+    return true;
+  });
+  return Certain;
+}
+
 } // namespace
 
 Statements joined(ArrayRef<Statements> Runs) {
@@ -56,35 +80,40 @@ bool Sweep::fuse(ArrayRef<const Stmt *> Code, std::vector<Statements> &Into) {
       continue;
     }
     Loops.findDefinitions(S);
-    const auto &Declared = effectsOf(Loops.U, S).Declared;
-    if (!isa<DeclStmt>(S) || Declared.empty() ||
-        !llvm::all_of(Declared,
-                      [&](const VarDecl *V) { return Loops.isDefinition(V); }))
+    if (!Loops.onlyDefines(S))
       return false;
   }
   return true;
 }
 
 std::optional<Sweep> Sweep::find(Nest &Loops, bool AcrossSteps) {
+  const std::vector<const Loop *> Long = findLongLoops(Loops);
+  return Long.empty() ? std::nullopt : at(Loops, Long.front(), {}, AcrossSteps);
+}
+
+std::optional<Sweep> Sweep::findSeveral(Nest &Loops) {
+  const std::vector<const Loop *> Long = findLongLoops(Loops);
+  if (Long.size() < 2 || !Loops.needsEdition(2))
+    return std::nullopt;
+  return at(Loops, Long.back(), ArrayRef(Long).drop_back(),
+            /*AcrossSteps=*/false);
+}
+
+std::optional<Sweep> Sweep::at(Nest &Loops, const Loop *Step,
+                               ArrayRef<const Loop *> Earlier,
+                               bool AcrossSteps) {
   const Kernel &K = Loops.K;
   const Statements Body = statementsOf(Loops.body());
-  const auto *At = llvm::find_if(Body, [&](const Stmt *S) {
-    return isLong(K.loopAt(S)) && !isElementwise(K.loopAt(S));
-  });
-  // Programs also mark a loop that adds to one element as independent.
-  if (At == Body.end())
-    At = llvm::find_if(Body, [&](const Stmt *S) {
-      return isLong(K.loopAt(S)) && !K.loopAt(S)->isPartitioned();
-    });
-  if (At == Body.end())
-    return std::nullopt;
+  const auto *At = llvm::find(Body, Step->Node);
   Sweep Found(Loops);
-  const Loop *Step = K.loopAt(*At);
   for (Found.Steps = {Step};
        isLong(Step->tightChild()) && !isElementwise(Step->tightChild());)
     Found.Steps.push_back(Step = Step->tightChild());
   for (const Loop *Each : Found.Steps)
     Loops.adopt(*Each);
+  Found.Earlier = Earlier;
+  for (const Loop *Each : Earlier)
+    Loops.adopt(*Each, Found.sharesSteps(*Each) ? Step : nullptr);
   const ArrayRef<const Stmt *> First(Body.begin(), At),
       Last(At + 1, Body.end());
   Statements Inner = statementsOf(Step->Body);
@@ -94,6 +123,8 @@ std::optional<Sweep> Sweep::find(Nest &Loops, bool AcrossSteps) {
     Found.Inside = {Inner};
     Found.After = {Statements(Last)};
     Loops.findDefinitions(First);
+    for (const Loop *Each : Earlier)
+      Loops.findDefinitions(statementsOf(Each->Body));
     Loops.findDefinitions(Inner);
     return Found;
   }
@@ -105,6 +136,23 @@ std::optional<Sweep> Sweep::find(Nest &Loops, bool AcrossSteps) {
   for (const Statements &Run : Found.Inside)
     Loops.findDefinitions(Run);
   return Found;
+}
+
+bool Sweep::sharesSteps(const Loop &L) const {
+  return Steps.size() == 1 && countAlike(Loops.U, *L.Form, *Steps[0]->Form);
+}
+
+std::vector<Sweep::Round> Sweep::rounds() const {
+  std::vector<Round> All;
+  std::vector<Statements> Rest = Before;
+  for (const Loop *L : Earlier) {
+    Statements &Run = Rest.front();
+    auto *At = llvm::find(Run, L->Node);
+    All.push_back({{Statements(Run.begin(), At)}, {statementsOf(L->Body)}, L});
+    Run.erase(Run.begin(), At + 1);
+  }
+  All.push_back({std::move(Rest), Inside, Steps.back()});
+  return All;
 }
 
 /// In the order i, k, j, each j will have its own copy of the scalars. That is
@@ -140,7 +188,7 @@ bool Sweep::keepsScalarsInside() {
 
 bool Sweep::findSums(LoopSet Owners) {
   LoopSet Stepping = 0;
-  for (const Loop *L : Steps)
+  for (const Loop *L : llvm::concat<const Loop *>(Steps, Earlier))
     Stepping |= Loops.bitOf(*L);
   Statements Code = joined(Before);
   llvm::append_range(Code, joined(Inside));
@@ -151,8 +199,9 @@ bool Sweep::findSums(LoopSet Owners) {
       },
       /*Writes=*/true);
   llvm::erase_if(Sums, [](const Element &Each) { return !Each.Written; });
-  const llvm::DenseSet<const Stmt *> First = partsOf(joined(Before)),
-                                     Middle = partsOf(joined(Inside));
+  llvm::DenseSet<const Stmt *> Middle;
+  for (const Round &Each : rounds())
+    Middle.insert_range(partsOf(joined(Each.Inside)));
   // A sum's address is worked out even if the sweep has no steps.
   auto NeedsAStep = [&](const Node &Definition) {
     const Effects &Here = effectsOf(Loops.U, Definition.Code);
@@ -167,10 +216,34 @@ bool Sweep::findSums(LoopSet Owners) {
     if (Sum.IsReferredTo)
       return Loops.refuse("'" + spelling(Loops.U, Sum.Value) +
                           "' has another name");
-    if (!isTouchedFirst(Sum) &&
-        (Sum.When != Certainty::Always || First.contains(Sum.Value)))
+    if (!isTouchedFirst(Sum) && !isTouchedByEachStep(Sum))
       return Loops.refuse("'" + spelling(Loops.U, Sum.Value) +
                           "' is used only on some paths");
+  }
+  return true;
+}
+
+bool Sweep::keepsIndicesInside() {
+  const Stmt *Whole = Steps.front()->For;
+  auto IsUsedOutside = [&](const VarDecl *V, ArrayRef<const Stmt *> Code) {
+    return effectsOf(Loops.U, Loops.body(), Code).mentions(V);
+  };
+  Statements Alike{Whole};
+  for (const Loop *L : Earlier)
+    if (sharesSteps(*L) && L->Form->Index.Var == Steps[0]->Form->Index.Var)
+      Alike.push_back(L->For);
+  for (const Loop *L : llvm::concat<const Loop *>(Steps, Earlier)) {
+    const VarDecl *Index = L->Form->Index.Var;
+    const Stmt *Own = llvm::is_contained(Steps, L) ? Whole : L->For;
+    if (IsUsedOutside(Index,
+                      llvm::is_contained(Alike, Own) ? Alike : Statements{Own}))
+      return Loops.refuse("'" + Index->getName() +
+                          "' is used outside its loop");
+    if (L->Annotation && !L->Annotation->Private.empty() && Steps.size() > 1)
+      return Loops.refuse("its inner loops have private variables");
+    for (const Private &Copy : L->Privates)
+      if (Copy.Var != Index && IsUsedOutside(Copy.Var, Own))
+        return Loops.refuse("'" + Copy.Var->getName() + "' has two copies");
   }
   return true;
 }
@@ -181,17 +254,8 @@ bool Sweep::canStage(LoopSet Owners) {
   for (const Stmt *S : joined(Before))
     if (jumpOutOf(S))
       return Loops.refuse("an iteration may skip its inner loop");
-  for (const Loop *L : Steps) {
-    if (effectsOf(U, Loops.body(), Whole).mentions(L->Form->Index.Var))
-      return Loops.refuse("'" + L->Form->Index.Var->getName() +
-                          "' is used outside its loop");
-    if (L->Annotation && !L->Annotation->Private.empty() && Steps.size() > 1)
-      return Loops.refuse("its inner loops have private variables");
-    for (const Private &Copy : L->Privates)
-      if (effectsOf(U, Loops.body(), Whole).mentions(Copy.Var))
-        return Loops.refuse("'" + Copy.Var->getName() + "' has two copies");
-  }
-  if ((Across && !keepsScalarsInside()) || !findSums(Owners))
+  if (!keepsIndicesInside() || (Across && !keepsScalarsInside()) ||
+      !findSums(Owners))
     return false;
 
   // In the order i, k, j the code after the sweep moves too.
@@ -223,12 +287,21 @@ bool Sweep::canStage(LoopSet Owners) {
 }
 
 bool Sweep::isTouchedFirst(const Element &Sum) const {
-  bool Certain = isAssignedFirst(Sum, joined(Before));
-  forEachEvaluated(Loops, joined(Before), [&](const Expr *E, Occurrence At) {
-    Certain |= At.When == Certainty::Always && llvm::is_contained(Sum.Sites, E);
-    return true;
-  });
-  return Certain;
+  return isAssignedFirst(Sum, joined(Before)) ||
+         isCertainIn(Loops, Sum, joined(Before));
+}
+
+bool Sweep::isTouchedByEachStep(const Element &Sum) const {
+  llvm::DenseSet<const Stmt *> Stepped;
+  bool Certain = false;
+  for (const Round &Each : rounds())
+    if (Each.Step == Steps.back() || sharesSteps(*Each.Step)) {
+      Stepped.insert_range(partsOf(joined(Each.Inside)));
+      Certain |= isCertainIn(Loops, Sum, joined(Each.Inside));
+    }
+  return Certain && llvm::all_of(Sum.Sites, [&](const Expr *Site) {
+           return Stepped.contains(Site);
+         });
 }
 
 std::vector<const Operand *> Sweep::holdSums(ArrayRef<const Strip *> Along) {

@@ -7,6 +7,9 @@
 //       sum += a[i][k] * b[k][j];     Inside
 //     c[i][j] = sum;                  After
 //   }
+//
+// A product may sweep several times. The last is then the sweep, and the others
+// are part of Before.
 
 #ifndef ACC2CUDA_LIB_LOWER_RESHAPE_SWEEP_H
 #define ACC2CUDA_LIB_LOWER_RESHAPE_SWEEP_H
@@ -20,12 +23,23 @@ public:
   /// Adopts the loops into \p Loops. \p AcrossSteps allows the order i, k, j,
   /// in which the last parallel loop stands inside the sweep.
   static std::optional<Sweep> find(Nest &Loops, bool AcrossSteps);
+  /// Only if the body has more than one such loop.
+  static std::optional<Sweep> findSeveral(Nest &Loops);
+
+  /// One sweep, with the code between it and the one before.
+  struct Round {
+    std::vector<Statements> Before, Inside;
+    const Loop *Step;
+  };
+  std::vector<Round> rounds() const;
 
   Nest &Loops;
   /// Each is runs of neighbouring statements.
   std::vector<Statements> Before, Inside, After;
   /// Outermost first. The last is cut into strips.
   std::vector<const Loop *> Steps;
+  /// The sweeps among the statements of Before.
+  std::vector<const Loop *> Earlier;
   /// In the order i, k, j: the loop over j.
   const Loop *Across = nullptr;
   /// The elements that the sweep accumulates in, which registers will hold.
@@ -43,16 +57,24 @@ public:
   const Strip &cutSteps(int Size);
   /// Puts \p Body, which is for one strip of the last step, inside all.
   Node overSteps(Nodes Body) const;
+  /// Whether one of Earlier has the iterations, and so the strips, of the last.
+  bool sharesSteps(const Loop &L) const;
 
   std::vector<const Strip *> Cuts;
 
 private:
   explicit Sweep(Nest &Loops) : Loops(Loops) {}
+  static std::optional<Sweep> at(Nest &Loops, const Loop *Step,
+                                 llvm::ArrayRef<const Loop *> Earlier,
+                                 bool AcrossSteps);
+  bool keepsIndicesInside();
   bool fuse(llvm::ArrayRef<const clang::Stmt *> Code,
             std::vector<Statements> &Into);
   bool findSums(LoopSet Owners);
   /// Whether the code before the sweep is sure to touch it.
   bool isTouchedFirst(const Element &Sum) const;
+  /// Whether it is touched if and only if the sweep has a step.
+  bool isTouchedByEachStep(const Element &Sum) const;
   bool keepsScalarsInside();
 };
 

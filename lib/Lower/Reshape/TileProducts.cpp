@@ -10,6 +10,8 @@
 //       sum += a[i][k] * b[k][j];          stage a_tile, b_tile
 //     c[i][j] = sum;                       own k, i, j: sum += a_tile * b_tile
 //   }                                    own i, own j: c[i][j] = sum
+//
+// Several sweeps in one body run one after another, each with tiles of its own.
 
 #include "../Passes.h"
 #include "Sweep.h"
@@ -46,15 +48,20 @@ class Product {
 public:
   explicit Product(Sweep &Found)
       : Found(Found), Loops(Found.Loops), U(Loops.U), K(Loops.K),
-        Step(*Found.Steps.back()) {}
+        Rounds(Found.rounds()) {}
   bool findOperands();
   bool canTile();
   void tile();
 
 private:
   std::vector<const Loop *> parallelLoops() const;
+  bool isCarried(const VarDecl *V) const;
   bool findCarried();
-  bool isHarmless(ArrayRef<const Operand *> Held);
+  bool onlyClears(const Stmt *S, bool IsFirst) const;
+  bool isHarmless(const Statements &Code, ArrayRef<const Operand *> Held);
+  const Operand &holdTile(const Element &Each, const Strip &Deep);
+  Nodes prelude(const Sweep::Round &Each, ArrayRef<const Operand *> Held,
+                Nodes Loads) const;
   Edges chooseEdges();
   int chooseDepth(Edges Tile) const;
 
@@ -62,9 +69,10 @@ private:
   Nest &Loops;
   const Unit &U;
   Kernel &K;
-  const Loop &Step;
+  const std::vector<Sweep::Round> Rounds;
   /// Over the block's rows and its columns.
   const Loop *Rows = nullptr, *Columns = nullptr;
+  const Strip *Y = nullptr, *X = nullptr;
   std::vector<Element> Staged;
   /// The variables that live from one part of an iteration to a later one.
   std::vector<const VarDecl *> Carried;
@@ -83,10 +91,12 @@ bool Product::findOperands() {
   std::vector<const Loop *> Parallel = parallelLoops();
   llvm::erase_if(Parallel,
                  [](const Loop *L) { return isShorter(*L, FewestTrips); });
-  const LoopSet Stepping = Loops.bitOf(Step);
-  const std::vector<Element> All =
-      findElements(Loops, joined(Found.Inside),
-                   [&](LoopSet Depends) { return Depends & Stepping; });
+  std::vector<Element> All;
+  for (const Sweep::Round &Each : Rounds)
+    llvm::append_range(
+        All, findElements(Loops, joined(Each.Inside), [&](LoopSet Depends) {
+          return Depends & Loops.bitOf(*Each.Step);
+        }));
   int Best = INT_MIN;
   for (const Loop *I : Parallel)
     for (const Loop *J : Parallel) {
@@ -97,8 +107,9 @@ bool Product::findOperands() {
         });
       };
       // Neighbouring threads should store neighbouring results.
-      const int Score = contiguityOf(U, *J->Form, Loops.body()) -
-                        contiguityOf(U, *J->Form, Step.For);
+      int Score = contiguityOf(U, *J->Form, Loops.body());
+      for (const Sweep::Round &Each : Rounds)
+        Score -= contiguityOf(U, *J->Form, Each.Step->For);
       if (I != J && (!Found.Across || J == Found.Across) &&
           Has(Row, Certainty::Always) && Has(Both & ~Row, Certainty::Always) &&
           !Has(Both, Certainty::Sometimes) &&
@@ -112,11 +123,28 @@ bool Product::findOperands() {
   return Rows != nullptr;
 }
 
+/// Whether a value of \p V may pass from one step of the new tree to another.
+bool Product::isCarried(const VarDecl *V) const {
+  int Outside = effectsOf(U, joined(Found.After)).mentions(V);
+  bool Swept = false, Exposed = !isScalar(V);
+  for (const Sweep::Round &Each : Rounds) {
+    const Effects &First = effectsOf(U, joined(Each.Before)),
+                  &Middle = effectsOf(U, joined(Each.Inside));
+    if (Middle.declares(V))
+      return false;
+    Outside += First.mentions(V) || First.declares(V);
+    Swept |= Middle.mentions(V);
+    Exposed |= Middle.mentions(V) && flowOf(U, Each.Step->Body, V).Exposed;
+  }
+  return Outside > 1 || (Swept && (Outside || Exposed));
+}
+
 bool Product::findCarried() {
-  const Effects &First = effectsOf(U, joined(Found.Before)),
-                &Middle = effectsOf(U, joined(Found.Inside)),
-                &Last = effectsOf(U, joined(Found.After));
-  for (const Stmt *S : joined(Found.Before))
+  Statements Between;
+  for (const Sweep::Round &Each : Rounds)
+    llvm::append_range(Between, joined(Each.Before));
+  const Effects &Early = effectsOf(U, Between);
+  for (const Stmt *S : Between)
     if (const auto *Declaration = dyn_cast<DeclStmt>(S);
         Declaration &&
         !llvm::all_of(Declaration->decls(), llvm::IsaPred<VarDecl>))
@@ -124,14 +152,10 @@ bool Product::findCarried() {
   for (const auto &[V, Use] : K.Used.Variables) {
     if (!Loops.isOwn(V) || Loops.isIndex(V) || Loops.isDefinition(V))
       continue;
-    const bool Early = First.mentions(V) || First.declares(V);
-    if (Early && Use.AddressKept)
+    if ((Early.mentions(V) || Early.declares(V)) && Use.AddressKept)
       return Loops.refuse("the address of '" + V->getNameAsString() +
                           "' is kept");
-    if (Middle.declares(V) ||
-        (Early ? !Middle.mentions(V) && !Last.mentions(V)
-               : !Middle.mentions(V) || (!Last.mentions(V) && isScalar(V) &&
-                                         !flowOf(U, Step.Body, V).Exposed)))
+    if (!isCarried(V))
       continue;
     const QualType T = V->getType();
     if (T->isReferenceType() || T->isArrayType() || holdsPointers(T) ||
@@ -169,7 +193,7 @@ int Product::chooseDepth(Edges Tile) const {
                  (Each.Depends & Loops.bitOf(*Rows) ? Tile.Rows : Tile.Columns);
   for (const int Depth : {32, 16, 8})
     if (Depth * Bytes <= MostTileBytes &&
-        (Depth == 8 || !isShorter(Step, Depth)))
+        (Depth == 8 || !isShorter(*Found.Steps.back(), Depth)))
       return Depth;
   return 0;
 }
@@ -196,8 +220,8 @@ Edges Product::chooseEdges() {
 
 /// Whether an iteration that does not exist can run the sweep's body on zeros,
 /// which saves a test for each that does.
-bool Product::isHarmless(ArrayRef<const Operand *> Held) {
-  const Statements Code = joined(Found.Inside);
+bool Product::isHarmless(const Statements &Code,
+                         ArrayRef<const Operand *> Held) {
   Statements Sites;
   for (const Operand *Each : Held)
     llvm::append_range(Sites, Each->Sites);
@@ -223,84 +247,154 @@ bool Product::isHarmless(ArrayRef<const Operand *> Held) {
          });
 }
 
+/// Whether \p S only gives registers the zeros that they start with. \p
+/// IsFirst: nothing has touched them yet.
+bool Product::onlyClears(const Stmt *S, bool IsFirst) const {
+  auto IsZero = [&](const Expr *E) {
+    Expr::EvalResult Result;
+    return E && E->EvaluateAsRValue(Result, U.Context) &&
+           !Result.HasSideEffects &&
+           (Result.Val.isInt()
+                ? Result.Val.getInt().isZero()
+                : Result.Val.isFloat() && Result.Val.getFloat().isPosZero());
+  };
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    return llvm::all_of(Declaration->decls(), [&](const Decl *D) {
+      return llvm::is_contained(Carried, D) &&
+             IsZero(cast<VarDecl>(D)->getInit());
+    });
+  const auto *Set = dyn_cast<BinaryOperator>(S);
+  return IsFirst && Set && Set->getOpcode() == BO_Assign &&
+         IsZero(Set->getRHS()) &&
+         (llvm::is_contained(Carried, variableOf(Set->getLHS())) ||
+          llvm::any_of(Found.Sums, [&](const Element &Sum) {
+            return llvm::is_contained(Sum.Sites, Set->getLHS()) &&
+                   isAssignedFirst(Sum, joined(Found.Before));
+          }));
+}
+
+/// The code before a sweep, after \p Loads.
+Nodes Product::prelude(const Sweep::Round &Each, ArrayRef<const Operand *> Held,
+                       Nodes Loads) const {
+  std::vector<Statements> Code = Each.Before;
+  auto Clears = [&](const Stmt *S) {
+    return onlyClears(S, &Each == &Rounds.front());
+  };
+  // A definition is worked out again by each step that needs it.
+  auto IsNeedless = [&](const Stmt *S) {
+    return Clears(S) || Loops.onlyDefines(S);
+  };
+  if (!Code.empty())
+    Code[0].erase(Code[0].begin(), llvm::all_of(Code[0], IsNeedless)
+                                       ? Code[0].end()
+                                       : llvm::find_if_not(Code[0], Clears));
+  Nodes Kept;
+  for (const Operand *Own : Held)
+    if (Own->Var && effectsOf(U, joined(Code)).declares(Own->Var))
+      Kept.push_back(operandNode(Kind::Load, *Own));
+  return Loops.run(Code, Held, std::move(Loads), std::move(Kept));
+}
+
+const Operand &Product::holdTile(const Element &Each, const Strip &Deep) {
+  Operand &Tile = Loops.hold(Each.asTile({&Deep}));
+  for (const Strip *Cut : {Y, X})
+    if (Each.Depends & Loops.bitOf(*Cut->L)) {
+      Tile.Along.push_back(Cut);
+      Tile.LoadsDown = contiguityOf(U, *Deep.L->Form, Each.Value) >
+                       contiguityOf(U, *Cut->L->Form, Each.Value);
+    }
+  // A warp reads one value of its own row at a time, so any layout will do.
+  if (Tile.LoadsDown && Tile.Along.back() == Y) {
+    Tile.Along = {Y, &Deep};
+    Tile.LoadsDown = false;
+  }
+  if (Tile.LoadsDown)
+    Tile.Padding = int(std::max<int64_t>(16 / *bytesOf(U, Tile.Type), 1));
+  return Tile;
+}
+
 void Product::tile() {
   const Edges Size = chooseEdges();
-  const Strip &Y = Loops.cut(*Rows, Strip::Layout::Adjacent, Size.Rows,
-                             Size.Rows / Warps, {1, ThreadsY});
-  const Strip &X = Loops.cut(*Columns, Strip::Layout::Adjacent, Size.Columns,
-                             Size.Columns / WarpSize, {0, ThreadsX});
+  Y = &Loops.cut(*Rows, Strip::Layout::Adjacent, Size.Rows, Size.Rows / Warps,
+                 {1, ThreadsY});
+  X = &Loops.cut(*Columns, Strip::Layout::Adjacent, Size.Columns,
+                 Size.Columns / WarpSize, {0, ThreadsX});
   Loops.cutOthers(2);
-  const Strip &Deep = Found.cutSteps(chooseDepth(Size));
+  const int Depth = chooseDepth(Size);
+  const Strip &Last = Found.cutSteps(Depth);
 
-  Nodes Body, Loads, Kept;
-  const std::vector<const Operand *> Sums = Found.holdSums({&Y, &X});
+  const std::vector<const Operand *> Sums = Found.holdSums({Y, X});
   std::vector<const Operand *> Held = Sums;
-  for (const VarDecl *V : Carried) {
+  for (const VarDecl *V : Carried)
     Held.push_back(
-        &Loops.hold({.Var = V, .Type = V->getType(), .Along = {&Y, &X}}));
-    if (effectsOf(U, joined(Found.Before)).declares(V))
-      Kept.push_back(operandNode(Kind::Load, *Held.back()));
-  }
-  for (const Element &Each : Staged) {
-    Operand &Tile = Loops.hold(Each.asTile({&Deep}));
-    for (const Strip *Cut : {&Y, &X})
-      if (Each.Depends & Loops.bitOf(*Cut->L)) {
-        Tile.Along.push_back(Cut);
-        Tile.LoadsDown = contiguityOf(U, *Step.Form, Each.Value) >
-                         contiguityOf(U, *Cut->L->Form, Each.Value);
+        &Loops.hold({.Var = V, .Type = V->getType(), .Along = {Y, X}}));
+  Nodes Sweeps, Fetches = Found.loadSums(Sums);
+  for (const Sweep::Round &Each : Rounds) {
+    if (Nodes First = prelude(Each, Held, std::exchange(Fetches, {}));
+        !First.empty())
+      Sweeps.push_back(ownNode({Y, X}, within(std::move(First))));
+    const bool IsLast = &Each == &Rounds.back();
+    const Strip &Deep =
+        IsLast || Found.sharesSteps(*Each.Step)
+            ? Last
+            : Loops.cut(*Each.Step, Strip::Layout::InOrder, Depth, Depth);
+    const llvm::DenseSet<const Stmt *> Parts = partsOf(joined(Each.Inside));
+    Nodes Loads;
+    for (const Element &Value : Staged)
+      if (Parts.contains(Value.Value)) {
+        Held.push_back(&holdTile(Value, Deep));
+        Loads.push_back(Loops.load(*Held.back()));
       }
-    // A warp reads one value of its own row at a time, so any layout will do.
-    if (Tile.LoadsDown && Tile.Along.back() == &Y) {
-      Tile.Along = {&Y, &Deep};
-      Tile.LoadsDown = false;
-    }
-    if (Tile.LoadsDown)
-      Tile.Padding = int(std::max<int64_t>(16 / *bytesOf(U, Tile.Type), 1));
-    Held.push_back(&Tile);
-    Loads.push_back(Loops.load(Tile));
+    Nodes Middle = Loops.run(Each.Inside, Held);
+    if (!isHarmless(joined(Each.Inside), Held))
+      Middle = within(std::move(Middle));
+    Nodes Step{stageNode(std::move(Loads)),
+               ownNode({&Deep, Y, X}, std::move(Middle), /*ReadsTiles=*/true)};
+    Sweeps.push_back(IsLast ? Found.overSteps(std::move(Step))
+                            : stripsNode(Deep, std::move(Step)));
   }
+  Nodes Body;
   for (const Operand *Each : Held)
     Body.push_back(operandNode(Kind::Hold, *Each));
-
-  if (Nodes First = Loops.run(Found.Before, Held, Found.loadSums(Sums), Kept);
-      !First.empty())
-    Body.push_back(ownNode({&Y, &X}, within(std::move(First))));
-  Nodes Middle = Loops.run(Found.Inside, Held);
-  if (!isHarmless(Held))
-    Middle = within(std::move(Middle));
-  Body.push_back(Found.overSteps(
-      {stageNode(std::move(Loads)),
-       ownNode({&Deep, &Y, &X}, std::move(Middle), /*ReadsTiles=*/true)}));
+  llvm::append_range(Body, Sweeps);
   Body.push_back(ownNode(
-      {&Y, &X}, within(Loops.run(Found.After, Held, Sweep::storeSums(Sums)))));
+      {Y, X}, within(Loops.run(Found.After, Held, Sweep::storeSums(Sums)))));
   if (Found.Across)
-    Body = {stripsNode(X, std::move(Body))};
+    Body = {stripsNode(*X, std::move(Body))};
   Loops.commit(
       std::move(Body), {WarpSize, Warps},
       llvm::formatv("Tiled as a product: a block keeps tiles of {0} in "
                     "shared memory for {1} x {2} iterations, and a "
                     "thread runs {3} x {4} of them in registers",
-                    namesOf(Staged), Y.Size, X.Size, Y.Own, X.Own));
+                    namesOf(Staged), Y->Size, X->Size, Y->Own, X->Own));
 }
 
-} // namespace
-
-bool tileProducts(const Unit &U, Kernel &K) {
+bool tileProduct(const Unit &U, Kernel &K, bool EverySweep) {
   Nest Loops(U, K);
   if (Loops.Parallel.empty() || K.Loops.size() < 3)
     return false;
-  std::optional<Sweep> Found = Sweep::find(Loops, /*AcrossSteps=*/true);
+  std::optional<Sweep> Found = EverySweep
+                                   ? Sweep::findSeveral(Loops)
+                                   : Sweep::find(Loops, /*AcrossSteps=*/true);
   if (!Found)
     return false;
   Product Tiled(*Found);
   if (!Tiled.findOperands())
     return false;
   if (!Tiled.canTile()) {
-    Loops.decline("Not tiled as a product");
+    if (!EverySweep)
+      Loops.decline("Not tiled as a product");
     return false;
   }
   Tiled.tile();
   return true;
+}
+
+} // namespace
+
+bool tileProducts(const Unit &U, Kernel &K) {
+  return tileProduct(U, K, /*EverySweep=*/true) ||
+         tileProduct(U, K, /*EverySweep=*/false);
 }
 
 } // namespace acc2cuda
