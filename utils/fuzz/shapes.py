@@ -87,6 +87,8 @@ class Kernel:
         if near and exact and self.pointers[near][0] == element:
             self.overlaps = True
             shift = self.dice.one_of(0, 0, 1, 5) if self.kernels else 0
+            # C lets two structs overlap only as a whole, and a point is three words.
+            shift *= 3 if element == "point" else 1
             place = f"{self.pointers[near][1]} + {shift}"
         self.pointers[name] = (element, place)
 
@@ -160,6 +162,26 @@ def fold(dice: Dice, element: str, target: str, value: str) -> list[str]:
     return [dice.choice(forms)]
 
 
+def sibling(kernel: Kernel, element: str, target: str, depth: str) -> list[str]:
+    """One more loop over k in a product's body, with what belongs around it."""
+    dice = kernel.dice
+    kernel.pointer("d", element)
+    end = dice.one_of(depth, depth, kernel.size("q", 0, 18, 40), "3", "j")
+    into = dice.one_of(target, "other", "other", "d[i * 80 + j]")
+    term = dice.one_of(
+        "b[i * 75 + k] + a[k * 77 + j]", "a[i * 75 + k]", "a[i * 75 + j + k]", "x"
+    )
+    step = fold(dice, element, into, f"({element})({term})")
+    if term == "x":
+        step.insert(0, f"const {element} x = a[k * 75 + i] + b[j * 77 + k];")
+    first = [dice.one_of("", "", f"{into} = 0;", f"{target} += 1;")]
+    last = []
+    if into == "other":
+        first = [f"{element} other = {dice.one_of('0', '2', target)};"]
+        last = [dice.one_of(f"{target} += other;", "d[i * 80 + j] = other;")]
+    return [*first, *block(kernel.header("k", end), step), *last]
+
+
 def product(kernel: Kernel) -> list[str]:
     dice = kernel.dice
     element = dice.choice(list(TYPES))
@@ -187,9 +209,12 @@ def product(kernel: Kernel) -> list[str]:
         step = [dice.one_of("if (k % 3)", f"if ({left} > 2)"), *step]
     if dice.chance(0.1):
         step = [f"if ({right} == 3) continue;", *step]
-    first = [dice.one_of(f"{result} = 1;", f"{result} *= 2;", "")]
+    first = [dice.one_of(f"{result} = 1;", f"{result} = 0;", f"{result} *= 2;", "")]
     if form == "across":
+        if result == "c[i * 80 + j]" and dice.chance(0.15):
+            step.append(f"{result} += {result} > c[i * 80];")
         body = [*(block(over_j, first) if first[0] else [])]
+        body += [dice.one_of("", "", "#pragma acc loop seq")]
         body += block(over_k, block(over_j, step))
         return [kernel.directive(), *block(over_i, body)]
     last = [dice.one_of("", f"{result} += 3;")]
@@ -197,7 +222,11 @@ def product(kernel: Kernel) -> list[str]:
         first = [f"{element} sum = {dice.one_of('0', result, 'b[j]')};"]
         last = [dice.one_of(f"{result} = sum;", f"if (i != j) {result} += sum;")]
     seq = ["#pragma acc loop seq"] if dice.chance(0.3) else []
-    nest = block(over_i, block(over_j, [*first, *seq, *block(over_k, step), *last]))
+    sweeps = [*seq, *block(over_k, step)]
+    if not large and dice.chance(0.4):
+        other = sibling(kernel, element, target, depth)
+        sweeps = dice.one_of(sweeps + other, other + sweeps)
+    nest = block(over_i, block(over_j, [*first, *sweeps, *last]))
     if large and not kernel.overlaps:
         # Enough blocks for large tiles, which each write the same results elsewhere.
         kernel.pointers["c"] = (element, "2 * ROOM")
@@ -296,6 +325,31 @@ def stream(kernel: Kernel) -> list[str]:
     if rows:
         body = block(kernel.header("r", kernel.size("m", 2, 17)), body)
     return [kernel.directive(1 + rows, "reduction(+ : total)" if total else ""), *body]
+
+
+def long_stream(kernel: Kernel) -> list[str]:
+    """Of wide elements, and most often long enough for the widened kernel."""
+    dice = kernel.dice
+    kernel.index = dice.one_of("long", "size_t")
+    wide = ["unsigned", "unsigned long", "float", "double"]
+    read = dice.choice(wide)
+    written = dice.one_of(read, read, *wide)
+    kernel.pointers["in"] = (read, str(dice.one_of(0, 0, 0, 1, 2)))
+    kernel.pointers["out"] = (written, f"2 * ROOM + {dice.one_of(0, 0, 0, 1, 2)}")
+    if read == written and read in INTEGERS and dice.chance(0.3):
+        kernel.overlaps = True
+        shift = dice.one_of(0, 4) if kernel.kernels else 0
+        kernel.pointers["out"] = (written, f"{kernel.pointers['in'][1]} + {shift}")
+    body = dice.one_of(
+        ["out[i] = in[i];"],
+        ["out[i] += 3 * in[i] + i % 5;"],
+        ["out[i] = 3;", "out[i] += in[i];"],
+        ["if (in[i] > 3) out[i] = 1; else out[i] = 2;"],
+        ["if (in[i] > 3) out[i] = 9;"],
+        [f"const {read} was = in[i];", "in[i] = out[i];", "out[i] = was;"],
+    )
+    end = kernel.size("n", 700, 65536, 65536, 66000)
+    return [kernel.directive(), *block(kernel.header("i", end), body)]
 
 
 def window(kernel: Kernel) -> list[str]:
@@ -399,6 +453,7 @@ SHAPES: list[Callable[[Kernel], list[str]]] = [
     window,
     bins,
     scan,
+    long_stream,
 ]
 
 

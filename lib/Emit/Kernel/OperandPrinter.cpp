@@ -188,9 +188,15 @@ std::string StripPrinter::wide(const Node &N) {
   std::string Addresses;
   for (const Operand &Held : K.Reshaped->Operands)
     Addresses += ", &" + text(Held.Value);
-  const std::string Packs = named(*N.Cut, "_packs");
-  return concat("const acc::packs<", N.Cut->Own, "> ", Packs, "(",
-                named(*N.Cut, "_strip"), Addresses, ");\nif (", Packs,
+  const Strip &Cut = *N.Cut;
+  const std::string Packs = named(Cut, "_packs");
+  if (Cut.How == Strip::Layout::StripedPacks)
+    return concat("const acc::striped_packs<", Cut.InPack, ", ",
+                  Cut.Own / Cut.InPack, ", ", Cut.Size / Cut.Own, "> ", Packs,
+                  "(", named(Cut, "_strip"), Addresses, ");\nif (", Packs,
+                  ".fit()) {\n", print(N.Children), "continue;\n}\n");
+  return concat("const acc::packs<", Cut.Own, "> ", Packs, "(",
+                named(Cut, "_strip"), Addresses, ");\nif (", Packs,
                 ".has_own()) {\n", print(N.Children), "}\n");
 }
 

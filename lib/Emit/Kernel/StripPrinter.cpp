@@ -81,8 +81,13 @@ std::string StripPrinter::own(const Node &N) {
                     Cut.isRagged() ? named(Cut, "_strip") + ".size()"
                                    : concat(Cut.Size),
                     "++");
-  } else if (Cut.How == Layout::Packed) {
+  } else if (Cut.How == Layout::Packed || Cut.How == Layout::StripedPacks) {
     Position = concat(named(Cut, "_packs"), ".position(", Own, ")");
+  } else if (Cut.How == Layout::Rest &&
+             K.Reshaped->Strips.front().How == Layout::StripedPacks) {
+    Head = "#pragma unroll 1\n" + Counted(At, Thread,
+                                          named(Cut, "_strip") + ".size()",
+                                          concat(" += ", Threads));
   } else if (Cut.How == Layout::Rest) {
     const std::string Rest = named(Cut, "_rest");
     Head = "#pragma unroll 1\n" + Counted(Rest, Thread,

@@ -11,6 +11,11 @@
 //
 // The rest is what lies before the first aligned address or after the last
 // whole pack, and is everything if the arrays are not aligned alike.
+//
+// Wider elements fill their sectors anyway. What a thread can save there is the
+// work of finding its element, which counts only with an index of 64 bits. Its
+// packs are then striped, so that each request is still for one piece of
+// memory.
 
 #include "../Passes.h"
 #include "Elements.h"
@@ -29,7 +34,9 @@ constexpr int64_t WidestAccess = 16, MostNarrowBytes = 2;
 /// A shorter loop would be all rest, or would leave most of a GPU idle.
 constexpr int64_t FewestInRow = 256, FewestInAll = 16 * 1024;
 /// A longer body is not held up by memory, and is printed twice.
-constexpr size_t MostBodyParts = 250;
+constexpr size_t MostBodyParts = 250, MostPartsIfStriped = 60;
+/// A thread's iterations, and about a block for each multiprocessor of a GPU.
+constexpr int OwnIfStriped = 4, FewestStripedBlocks = 128;
 
 bool isNarrow(const Unit &U, const Expr *E) {
   const QualType T = E->getType();
@@ -37,7 +44,7 @@ bool isNarrow(const Unit &U, const Expr *E) {
          bytesOf(U, T) <= MostNarrowBytes;
 }
 
-bool isWorthALook(const Nest &Loops) {
+bool hasNarrowElements(const Nest &Loops) {
   const llvm::DenseSet<const Stmt *> Parts = partsOf(Loops.body());
   double Trips = 1;
   for (const Loop *L : Loops.Parallel)
@@ -51,11 +58,24 @@ bool isWorthALook(const Nest &Loops) {
          });
 }
 
+/// Whether much of a thread's work would be to find its one iteration.
+bool hasCostlyIndex(const Nest &Loops) {
+  const Kernel &K = Loops.K;
+  const Loop &L = *Loops.Parallel.front();
+  const Effects &Body = effectsOf(Loops.U, L.Body);
+  return K.Loops.size() == 1 && L.Each == Share::OneOrNone &&
+         bytesOf(Loops.U, objectType(L.Form->Index.Var)) == 8 &&
+         !K.Reshaped->Facts->IsSmaller && K.Atomics.empty() && !Body.Repeats &&
+         partsOf(L.Body).size() <= MostPartsIfStriped &&
+         !isShorter(L,
+                    K.Block[0].Constant * OwnIfStriped * FewestStripedBlocks);
+}
+
 class Stream {
 public:
-  explicit Stream(Nest &Loops)
+  Stream(Nest &Loops, bool Striped)
       : Loops(Loops), U(Loops.U), Body(statementsOf(Loops.body())),
-        Touched(Loops.footprint()) {}
+        Touched(Loops.footprint()), Striped(Striped) {}
   bool findPacks();
   bool canWiden();
   void widen();
@@ -67,6 +87,7 @@ private:
   const Unit &U;
   const Statements Body;
   const Footprint &Touched;
+  const bool Striped;
   std::vector<Element> Packed;
 };
 
@@ -94,8 +115,10 @@ bool Stream::findPacks() {
                         Touched.isContiguous(T);
                });
       });
-  return llvm::any_of(
-      Packed, [&](const Element &Each) { return isNarrow(U, Each.Value); });
+  return llvm::any_of(Packed, [&](const Element &Each) {
+    return Striped ? bytesOf(U, Each.type()) > MostNarrowBytes
+                   : isNarrow(U, Each.Value);
+  });
 }
 
 bool Stream::canWiden() {
@@ -153,10 +176,15 @@ void Stream::widen() {
       Sized || (Loops.Parallel.size() == 1 && K.Block[0].Constant > WarpSize)
           ? int(K.Block[0].Constant)
           : 2 * WarpSize;
-  const Strip &Packs = Loops.cut(L, Strip::Layout::Packed, Threads * Count,
-                                 Count, {0, ThreadsX});
+  const int Own = Striped ? OwnIfStriped : Count;
+  Strip &Packs = Loops.cut(
+      L, Striped ? Strip::Layout::StripedPacks : Strip::Layout::Packed,
+      Threads * Own, Own, {0, ThreadsX});
+  Packs.InPack = Count;
   const Strip &Rest =
-      Loops.cut(L, Strip::Layout::Rest, Threads * Count, Count, {0, ThreadsX});
+      Loops.cut(L, Strip::Layout::Rest, Threads * Own, Own, {0, ThreadsX});
+  if (Striped && !L.Form->ConstantTrips)
+    K.Reshaped->FewestBlocks = FewestStripedBlocks;
   Loops.cutOthers(1);
 
   Nodes Wide, Stores;
@@ -195,16 +223,21 @@ void Stream::widen() {
 
 bool widenStreams(const Unit &U, Kernel &K) {
   Nest Loops(U, K);
-  if (Loops.Parallel.empty() || !isWorthALook(Loops))
+  if (Loops.Parallel.empty())
     return false;
-  Stream Narrow(Loops);
-  if (!Narrow.findPacks())
+  const bool Striped = !hasNarrowElements(Loops);
+  if (Striped && (!hasCostlyIndex(Loops) || !Loops.needsEdition(2)))
     return false;
-  if (!Narrow.canWiden()) {
-    Loops.decline("Not widened");
+  Stream Found(Loops, Striped);
+  if (!Found.findPacks())
+    return false;
+  if (!Found.canWiden()) {
+    // Most such loops are no streams at all, and lose little.
+    if (!Striped)
+      Loops.decline("Not widened");
     return false;
   }
-  Narrow.widen();
+  Found.widen();
   return true;
 }
 

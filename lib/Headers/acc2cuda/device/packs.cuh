@@ -82,6 +82,55 @@ private:
   int size, head, count;
 };
 
+/// Divides a strip into packs of `Count` iterations, of which each of the
+/// block's `Threads` takes one in each of `Rounds`.
+template <int Count, int Rounds, int Threads> class striped_packs {
+public:
+  /// The pointers are to the elements of the strip's first iteration.
+  template <class Strip, class... T>
+  __device__ __forceinline__ striped_packs(const Strip &strip,
+                                           const T *...first)
+      : whole(strip.is_full() &
+              !((unsigned(uintptr_t(first)) % (Count * sizeof(T))) | ...)) {}
+
+  /// Whether the strip is full, and starts at an aligned address in each array.
+  __device__ __forceinline__ bool fit() const { return whole; }
+  /// Where in the strip this thread has its element `own`.
+  __device__ __forceinline__ int position(int own) const {
+    return (own / Count * Threads + threadIdx.x) * Count + own % Count;
+  }
+
+  template <class T>
+  __device__ __forceinline__ pack<T, Count * Rounds> load(T *first) const {
+    pack<T, Count * Rounds> own;
+    const bits<T> *from =
+        reinterpret_cast<const bits<T> *>(first) + threadIdx.x;
+#pragma unroll
+    for (int round = 0; round < Rounds; round++) {
+      const bits<T> part = from[round * Threads];
+      __builtin_memcpy(own.elements + round * Count, &part, sizeof part);
+    }
+    return own;
+  }
+  template <class T>
+  __device__ __forceinline__ void
+  store(T *first, const pack<T, Count * Rounds> &own) const {
+    bits<T> *to = reinterpret_cast<bits<T> *>(first) + threadIdx.x;
+#pragma unroll
+    for (int round = 0; round < Rounds; round++) {
+      bits<T> part;
+      __builtin_memcpy(&part, own.elements + round * Count, sizeof part);
+      to[round * Threads] = part;
+    }
+  }
+
+private:
+  template <class T>
+  using bits = typename detail::access<Count * sizeof(T)>::type;
+
+  bool whole;
+};
+
 } // namespace acc
 
 #endif
