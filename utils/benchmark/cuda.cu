@@ -1,12 +1,16 @@
 // The workloads in hand-written CUDA. The kernel of `f` is `f_kernel`, or
-// CUB's.
+// CUB's. With WITH_CUBLAS the product is cuBLAS's, which only a GPU can run.
 #include "version.h"
 
 #include <cstdio>
 #include <cstdlib>
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_histogram.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
+#ifdef WITH_CUBLAS
+#include <cublas_v2.h>
+#endif
 
 constexpr int THREADS = 256;
 
@@ -143,6 +147,25 @@ static void stencil(int n, double *next, const double *old) {
   finish();
 }
 
+#ifdef WITH_CUBLAS
+static void check(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS) {
+    std::fprintf(stderr, "cuBLAS: %s\n", cublasGetStatusString(status));
+    std::exit(EXIT_FAILURE);
+  }
+}
+
+// cuBLAS goes by columns, so it is given the product of the transposes.
+static void product(int n, float *c, const float *a, const float *b) {
+  static cublasHandle_t handle;
+  if (!handle)
+    check(cublasCreate(&handle));
+  const float one = 1, zero = 0;
+  check(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b, n, a, n,
+                    &zero, c, n));
+  finish();
+}
+#else
 // A block takes 128 x 128 results, and a thread four squares of 4 x 4.
 KERNEL product_kernel(int n, float *__restrict__ c, const float *__restrict__ a,
                       const float *__restrict__ b) {
@@ -183,6 +206,7 @@ static void product(int n, float *c, const float *a, const float *b) {
   product_kernel<<<dim3(n / 128, n / 128), THREADS>>>(n, c, a, b);
   finish();
 }
+#endif
 
 KERNEL transpose_kernel(int n, float *__restrict__ to,
                         const float *__restrict__ from) {
@@ -254,21 +278,25 @@ static void nbody(int n, body *force, const body *bodies) {
   finish();
 }
 
-static void histogram(int n, unsigned *bins, const unsigned char *bytes) {
+// Asks an algorithm of CUB's for the room that it needs, and then runs it.
+template <class Algorithm> static void run_cub(Algorithm algorithm) {
   static void *room;
   static size_t room_bytes;
-  auto count = [&](void *storage, size_t &size) {
-    check(cub::DeviceHistogram::HistogramEven(storage, size, bytes, bins,
-                                              BINS + 1, 0, int(BINS), n));
-  };
   size_t needed = 0;
-  count(nullptr, needed);
+  check(algorithm(nullptr, needed));
   if (needed > room_bytes) {
     check(cudaFree(room));
     check(cudaMalloc(&room, room_bytes = needed));
   }
-  count(room, needed);
+  check(algorithm(room, needed));
   finish();
+}
+
+static void histogram(int n, unsigned *bins, const unsigned char *bytes) {
+  run_cub([&](void *room, size_t &size) {
+    return cub::DeviceHistogram::HistogramEven(room, size, bytes, bins,
+                                               BINS + 1, 0, int(BINS), n);
+  });
 }
 
 KERNEL base64_kernel(int groups, char4 *__restrict__ text,
@@ -286,6 +314,12 @@ static void base64(int groups, char *text, const unsigned char *bytes) {
   base64_kernel<<<cover(groups, THREADS), THREADS>>>(
       groups, reinterpret_cast<char4 *>(text), bytes);
   finish();
+}
+
+static void scan(int n, unsigned *sums, const unsigned *values) {
+  run_cub([&](void *room, size_t &size) {
+    return cub::DeviceScan::InclusiveSum(room, size, values, sums, n);
+  });
 }
 
 DEFINE_VERSION

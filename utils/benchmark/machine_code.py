@@ -70,7 +70,8 @@ class Kernel:
 
 
 def workload_of(kernel: str) -> str:
-    return "histogram" if "DeviceHistogram" in kernel else kernel.split("_")[0]
+    from_cub = re.search("Device(Histogram|Scan)", kernel)
+    return from_cub[1].lower() if from_cub else kernel.split("_")[0]
 
 
 def parse_kernel(listing: str) -> Kernel:

@@ -235,6 +235,21 @@ static bool base64_check(int n) {
   return right;
 }
 
+static void scan_prepare(int n) {
+  for (int k = 0; k < 2; ++k)
+    ARRAY(unsigned, n, next_random());
+}
+static void scan_run(const version *v, int n) {
+  v->scan(n, ON_DEVICE(0), ON_DEVICE(1));
+}
+static bool scan_check(int n) {
+  unsigned sum = 0;
+  bool right = true;
+  for (int i = 0; i < n; ++i)
+    right &= HOST(unsigned, 0)[i] == (sum += HOST(unsigned, 1)[i]);
+  return right;
+}
+
 static const char *const size_names[] = {"gpu", "cpu", "check", "simulator"};
 enum { FIRST_UNTIMED = 2, SIZE_COUNT = 4 };
 
@@ -256,6 +271,7 @@ static const struct workload {
     {STEPS(nbody, nbody), {1 << 16, 1 << 12, 512, 2048}},
     {STEPS(histogram, histogram), {1 << 27, 1 << 22, 5001, 1 << 20}},
     {STEPS(base64, base64), {1 << 25, 1 << 22, 1001, 1 << 18}},
+    {STEPS(scan, scan), {1 << 24, 1 << 22, 5001, 1 << 20}},
 };
 enum { WORKLOAD_COUNT = sizeof workloads / sizeof *workloads };
 

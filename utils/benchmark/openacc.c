@@ -132,4 +132,14 @@ static void base64(int groups, char *restrict text,
   }
 }
 
+static void scan(int n, unsigned *restrict sums,
+                 const unsigned *restrict values) {
+  unsigned sum = 0;
+#pragma acc kernels present(sums[ : n], values[ : n])
+  for (int i = 0; i < n; ++i) {
+    sum += values[i];
+    sums[i] = sum;
+  }
+}
+
 DEFINE_VERSION

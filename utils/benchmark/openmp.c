@@ -159,4 +159,14 @@ static void base64(int groups, char *restrict text,
   }
 }
 
+// In order, as -acc=multicore runs it.
+static void scan(int n, unsigned *restrict sums,
+                 const unsigned *restrict values) {
+  unsigned sum = 0;
+  for (int i = 0; i < n; ++i) {
+    sum += values[i];
+    sums[i] = sum;
+  }
+}
+
 DEFINE_VERSION

@@ -1,4 +1,4 @@
-// One implementation of the ten workloads. A benchmark program is main.c and
+// One implementation of the eleven workloads. A benchmark program is main.c and
 // any number of these; the first on the link line is the baseline.
 #ifndef ACC2CUDA_BENCHMARK_VERSION_H
 #define ACC2CUDA_BENCHMARK_VERSION_H
@@ -39,6 +39,7 @@ typedef struct {
   void (*nbody)(int n, body *force, const body *bodies);
   void (*histogram)(int n, unsigned *bins, const unsigned char *bytes);
   void (*base64)(int groups, char *text, const unsigned char *bytes);
+  void (*scan)(int n, unsigned *sums, const unsigned *values);
 } version;
 
 void add_version(const version *added);
@@ -48,7 +49,7 @@ void add_version(const version *added);
   __attribute__((constructor)) static void add_this_version(void) {            \
     static const version self = {VERSION, upload,    download, triad,     dot, \
                                  jacobi,  stencil,   product,  transpose, csr, \
-                                 nbody,   histogram, base64};                  \
+                                 nbody,   histogram, base64,   scan};          \
     add_version(&self);                                                        \
   }
 
