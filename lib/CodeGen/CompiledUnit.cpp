@@ -19,9 +19,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KernelSummary, Name, Function,
                                                 Where, Directive, Mapping,
                                                 Parameters, LastLine, Data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(
-    CompiledUnit, Hashes, Remarks, Cuda, Compiler, Tag, Source, SourceFiles,
-    Kernels, Code, Architectures, AssemblerFlags, Debug, LineInfo, RaceCheck,
-    Managed, Functions, Variables, Private, Needed, DefaultArchitecture)
+    CompiledUnit, Fingerprint, Hashes, Remarks, Cuda, Compiler, Tag, Source,
+    SourceFiles, Kernels, Code, Architectures, AssemblerFlags, Debug, LineInfo,
+    RaceCheck, Managed, Functions, Variables, Private, Needed,
+    DefaultArchitecture)
 
 constexpr image::PartKind UnitPart = image::PartKind::FirstPrivate;
 

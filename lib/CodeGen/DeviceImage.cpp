@@ -130,6 +130,26 @@ static void describeSource(CompiledUnit &Unit, const Translation &File,
     Where.File = Where.Line ? Absolute(Where.File) : "";
 }
 
+/// Adds what a profile says that it was taken from.
+static void addSources(ArrayRef<CompiledUnit> Units, ImageWriter &Image) {
+  std::string Sources, Fingerprints;
+  auto Line = [](const std::string &Hash, StringRef Path) {
+    return Hash + ' ' + encodePtxPath(sys::path::filename(Path)) + '\n';
+  };
+  for (const CompiledUnit &Unit : Units) {
+    for (const auto &[Name, Hash] : zip(Unit.SourceFiles, Unit.Hashes))
+      if (!Hash.empty())
+        Sources += Line(Hash, Name);
+    if (!Unit.Fingerprint.empty())
+      for (const KernelSummary &Kernel : Unit.Kernels)
+        Fingerprints +=
+            (Units.size() > 1 ? Unit.linkedName(Kernel.Name) : Kernel.Name) +
+            ' ' + Line(Unit.Fingerprint, Unit.Source);
+  }
+  Image.add(PartKind::Sources, Sources);
+  Image.add(PartKind::Fingerprints, Fingerprints);
+}
+
 Error addCode(Session &S, ArrayRef<CompiledUnit> Units, const GpuCode &Code,
               ImageWriter &Image) {
   if (Units[0].Compiler == Route::Emulator) {
@@ -144,13 +164,7 @@ Error addCode(Session &S, ArrayRef<CompiledUnit> Units, const GpuCode &Code,
       Image.add(PartKind::Ptx, Code.Ptx, Code.Cubins.begin()->first);
     for (const std::string &Piece : Code.PtxPieces)
       Image.add(PartKind::PtxPiece, Piece);
-    std::string Sources;
-    for (const CompiledUnit &Unit : Units)
-      for (const auto &[Name, Hash] : zip(Unit.SourceFiles, Unit.Hashes))
-        if (!Hash.empty())
-          Sources +=
-              Hash + ' ' + encodePtxPath(sys::path::filename(Name)) + '\n';
-    Image.add(PartKind::Sources, Sources);
+    addSources(Units, Image);
   }
   Image.add(PartKind::LlvmText, Code.Llvm);
   return Error::success();
@@ -199,7 +213,8 @@ Expected<std::string> buildImage(Session &S, StringRef RealSource,
         warnNotShown(Source, std::move(Failure));
       }
   }
-  if (Error Failure = showFile(S, Source, Path, File, Code, Files))
+  if (Error Failure =
+          showFile(S, RealSource, RealFile.Cuda, Path, File, Code, Files))
     return Failure;
   if (Files.finished())
     return "";
@@ -209,6 +224,7 @@ Expected<std::string> buildImage(Session &S, StringRef RealSource,
       return Failure;
 
   Unit.Tag = Tag;
+  Unit.Fingerprint = fingerprintOf(RealSource, RealFile.Cuda);
   describeSource(Unit, File, RealFile, Options);
   ImageWriter Image;
   Image.add(Unit);

@@ -8,6 +8,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace acc2cuda {
@@ -103,21 +105,27 @@ std::string useSourceLines(StringRef Ptx, StringRef Compiled, StringRef Path,
                             .first.rsplit("\t.file\t")
                             .second.take_while(isDigit);
   std::vector<std::string> Files;
+  // A place in a header stands for the last call that it was inlined at, which
+  // may be in a header too.
+  std::map<StringRef, unsigned> CudaLines;
   std::string Result = mapLocations(Ptx, [&](StringRef Operands) {
-    for (StringRef Place : {Operands, Operands.split("inlined_at ").second}) {
-      SourceLine Where{Path.str()};
-      if (!Place.consume_front(Own) || !Place.consume_front(" ") ||
-          Place.consumeInteger(10, Where.Line))
-        continue;
-      if (const SourceLine *Source = sourceOf(Cuda, Where.Line))
-        Where = *Source;
-      if (!is_contained(Files, Where.File))
-        Files.push_back(Where.File);
-      return formatv("\t.loc\t{0} {1} 0\n",
-                     find(Files, Where.File) - Files.begin() + 1, Where.Line)
-          .str();
-    }
-    return std::string();
+    const StringRef Place = Operands.split(',').first.trim();
+    SourceLine Where{Path.str()};
+    if (StringRef Line = Place; !Line.consume_front(Own) ||
+                                !Line.consume_front(" ") ||
+                                Line.consumeInteger(10, Where.Line))
+      Where.Line = CudaLines[Operands.split("inlined_at ").second.trim()];
+    CudaLines[Place] = Where.Line;
+    // Line 0 is for code that several lines share.
+    if (Where.Line == 0)
+      return std::string();
+    if (const SourceLine *Source = sourceOf(Cuda, Where.Line))
+      Where = *Source;
+    if (!is_contained(Files, Where.File))
+      Files.push_back(Where.File);
+    return formatv("\t.loc\t{0} {1} 0\n",
+                   find(Files, Where.File) - Files.begin() + 1, Where.Line)
+        .str();
   });
   for (auto [Index, File] : enumerate(Files))
     Result += formatv("\t.file\t{0} \"{1}\"\n", Index + 1,

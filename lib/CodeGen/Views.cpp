@@ -3,6 +3,8 @@
 #include "acc2cuda/CodeGen/DeviceImage.h"
 #include "acc2cuda/Inspect/Remarks.h"
 #include "acc2cuda/Inspect/Views.h"
+#include "acc2cuda/Toolchain/PrefixMap.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -75,17 +77,24 @@ static Error offerViews(const SourceMap &Map, StageFiles &Files) {
   return Error::success();
 }
 
-Error showFile(Session &S, StringRef Source, StringRef CudaPath,
-               const Translation &File, const GpuCode &Code,
+Error showFile(Session &S, StringRef RealSource, const CudaFile &RealCuda,
+               StringRef CudaPath, const Translation &File, const GpuCode &Code,
                StageFiles &Files) {
   const bool Viewed = Files.wantsViews() && !Files.finished();
   if (!Viewed && !S.Options.PerfRemarks)
     return Error::success();
   SourceMap Map;
-  Map.Name = Source;
-  Map.file(Source);
+  Map.Name = mapPrefix(S.Options, RealSource);
+  Map.file(Map.Name, RealSource);
+  for (const auto &[Mapped, Real] : zip(File.Cuda.Lines, RealCuda.Lines))
+    if (Mapped.Line != 0)
+      Map.file(Mapped.File, Real.File);
   Map.Kernels = File.Kernels;
-  Map.Remarks = File.Remarks;
+  const Compilation From{sys::path::filename(RealSource).str(),
+                         fingerprintOf(RealSource, RealCuda)};
+  for (const KernelSummary &Kernel : File.Kernels)
+    Map.Compiled[Kernel.Name] = From;
+  append_range(Map.Remarks, File.Remarks);
   Expected<std::string> Sass = Viewed ? disassemble(S, Code, Map) : "";
   if (!Sass)
     return Sass.takeError();
@@ -95,7 +104,8 @@ Error showFile(Session &S, StringRef Source, StringRef CudaPath,
           Code, S.Options.Inputs.size() == 1))
     return Failure;
   if (S.Options.PerfRemarks)
-    printRemarks(errs(), Map.Remarks, RemarkLine::Group::Perf, Source);
+    printRemarks(errs(), to_vector_of<RemarkLine>(Map.Remarks),
+                 RemarkLine::Group::Perf, Map.Name);
 
   if (Files.wants(Stage::Sass) && !Map.SassMissing.empty())
     return failure("--emit=sass needs nvdisasm, which was not found");
@@ -109,7 +119,7 @@ Error showWithoutKernels(StringRef Source, const Translation &File,
   SourceMap Map;
   Map.Name = Source;
   Map.file(Source);
-  Map.Remarks = File.Remarks;
+  append_range(Map.Remarks, File.Remarks);
   Map.SassMissing = "There is no device code.";
   readStages(Map, {File.Cuda});
   return offerViews(Map, Files);
@@ -126,6 +136,8 @@ static void addUnit(SourceMap &Map, CudaFile &Cuda, const CompiledUnit &Unit,
   for (KernelSummary Kernel : Unit.Kernels) {
     if (IsLinked)
       Kernel.Name = Unit.linkedName(Kernel.Name);
+    Map.Compiled[Kernel.Name] = {sys::path::filename(Unit.Source).str(),
+                                 Unit.Fingerprint};
     Map.Kernels.push_back(std::move(Kernel));
   }
   append_range(Map.Remarks, Unit.Remarks);

@@ -8,9 +8,11 @@
 namespace acc2cuda {
 
 /// Offers the SASS, listing, page and map of one file, and prints its advice.
-llvm::Error showFile(Session &S, llvm::StringRef Source,
-                     llvm::StringRef CudaPath, const Translation &File,
-                     const GpuCode &Code, StageFiles &Files);
+/// \p RealSource and \p RealCuda have the names from before any prefix map.
+llvm::Error showFile(Session &S, llvm::StringRef RealSource,
+                     const CudaFile &RealCuda, llvm::StringRef CudaPath,
+                     const Translation &File, const GpuCode &Code,
+                     StageFiles &Files);
 
 /// Writes the listing that `-dump-opt-asm` asks for, and offers the views of
 /// the whole program to \p Kept, unless that is null.

@@ -4,6 +4,7 @@
 #include "acc2cuda/Inspect/Views.h"
 
 #include "Ptx.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -16,6 +17,7 @@ namespace {
 
 class Adviser {
 public:
+  /// \p Body is that of the kernel, or of a routine that it calls.
   Adviser(SourceMap &Map, const KernelSummary &Kernel, ArrayRef<StageLine> Body)
       : Map(Map), Kernel(Kernel), Body(Body) {}
 
@@ -31,16 +33,15 @@ private:
   SourceMap &Map;
   const KernelSummary &Kernel;
   ArrayRef<StageLine> Body;
-  /// An unrolled loop gives the same cause several times.
-  std::set<std::pair<Origin, std::string>> Given;
 };
 
 void Adviser::advise(Origin Where, std::string Text) {
-  if (Where.Line != 0 && Given.emplace(Where, Text).second)
-    Map.Remarks.push_back({RemarkLine::Group::Perf,
-                           Kernel.Function,
-                           {Map.Files[Where.File].Name, Where.Line},
-                           std::move(Text)});
+  if (Where.Line != 0)
+    Map.Remarks.push_back({{RemarkLine::Group::Perf,
+                            Kernel.Function,
+                            {Map.Files[Where.File].Name, Where.Line},
+                            std::move(Text)},
+                           {Kernel.Name}});
 }
 
 /// `a[i]`, if the line names just one element of \p Array.
@@ -161,14 +162,77 @@ void Adviser::findLocalMemory() {
                    Kernel.Name, Used->second.StackBytes));
 }
 
-/// How much of the profile's work a line has, which tells what its advice is
-/// worth.
-std::string weightOf(const SourceMap &Map, Origin Where) {
+using Bodies = MapVector<StringRef, ArrayRef<StageLine>>;
+
+/// The body of \p Kernel, then those of the routines that it calls by name.
+Bodies reachOf(StringRef Kernel, const Bodies &All) {
+  Bodies Reached;
+  Reached[Kernel] = All.lookup(Kernel);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const StageLine &Line : ArrayRef((Reached.begin() + Next)->second)) {
+      SmallVector<StringRef> Words;
+      SplitString(Line.Text, Words, " ,;");
+      for (const StringRef Word : Words)
+        if (const auto *Callee = All.find(Word); Callee != All.end())
+          Reached.insert(*Callee);
+    }
+  return Reached;
+}
+
+/// A kernel that runs only where pointers do overlap must load again.
+bool runsOnOverlap(const KernelSummary &Kernel) {
+  const StringRef Variant = StringRef(Kernel.Name).rsplit("_gpu").second;
+  return Variant.contains("_overlap") || Variant.contains("_alias");
+}
+
+/// For each line, the kernels whose regions or routines hold it.
+using Holders = std::map<Origin, std::vector<const KernelSummary *>>;
+
+/// A remark from the source is about the kernels at its line: those of its own
+/// instantiation, if that has any.
+std::set<std::string> kernelsOf(const RemarkLine &Remark,
+                                ArrayRef<const KernelSummary *> AtLine) {
+  std::set<std::string> All, Own;
+  for (const KernelSummary *Kernel : AtLine) {
+    All.insert(Kernel->Name);
+    if (Kernel->Function == Remark.Function)
+      Own.insert(Kernel->Name);
+  }
+  return Own.empty() ? All : Own;
+}
+
+/// Sorts the remarks by line. Unrolled loops, instantiations and the callers of
+/// a routine repeat a piece of advice, which is kept once.
+void gatherRemarks(SourceMap &Map, Holders &AtLine) {
+  std::map<Origin, std::vector<KernelRemark>> ByLine;
+  for (KernelRemark &Remark : Map.Remarks) {
+    const Origin Where = Map.origin(Remark.Where);
+    if (Remark.Kernels.empty())
+      Remark.Kernels = kernelsOf(Remark, AtLine[Where]);
+    std::vector<KernelRemark> &Kept = ByLine[Where];
+    const auto Twin = find_if(Kept, [&](const KernelRemark &Other) {
+      return Other.Kind == RemarkLine::Group::Perf && Other.Text == Remark.Text;
+    });
+    if (Twin == Kept.end())
+      Kept.push_back(std::move(Remark));
+    else
+      Twin->Kernels.merge(Remark.Kernels);
+  }
+  Map.Remarks.clear();
+  for (std::vector<KernelRemark> &Kept : make_second_range(ByLine))
+    append_range(Map.Remarks, Kept);
+}
+
+/// How much of its kernels' work the line of \p Advice has, which tells what
+/// the advice is worth.
+std::string weightOf(const SourceMap &Map, const KernelRemark &Advice) {
+  const Origin Where = Map.origin(Advice.Where);
   Counts Own, All;
-  for (const KernelCounts &Kernel : make_second_range(Map.Profile))
-    if (Kernel.Lines.contains(Where)) {
-      Own += Kernel.Lines.at(Where);
-      All += Kernel.Total;
+  for (const std::string &Name : Advice.Kernels)
+    if (const auto Ran = Map.Profile.find(Name);
+        Ran != Map.Profile.end() && Ran->second.Lines.contains(Where)) {
+      Own += Ran->second.Lines.at(Where);
+      All += Ran->second.Total;
     }
   auto Share = [&](std::initializer_list<const char *> Names) {
     double Part = 0, Whole = 0;
@@ -189,22 +253,45 @@ std::string weightOf(const SourceMap &Map, Origin Where) {
 } // namespace
 
 void addAdvice(SourceMap &Map) {
-  for (const ArrayRef<StageLine> Body : splitByFunction(Map.Ptx)) {
-    if (const KernelSummary *Kernel = Map.kernel(Body.front().Function)) {
-      Adviser Advice(Map, *Kernel, Body);
-      Advice.findSpills();
-      Advice.findLocalMemory();
+  Bodies All;
+  for (const ArrayRef<StageLine> Body : splitByFunction(Map.Ptx))
+    if (!Body.front().Function.empty())
+      All[Body.front().Function] = Body;
+
+  Holders AtLine;
+  for (const KernelSummary &Kernel : Map.Kernels) {
+    Adviser Advice(Map, Kernel, All.lookup(Kernel.Name));
+    Advice.findSpills();
+    Advice.findLocalMemory();
+    if (!runsOnOverlap(Kernel))
       Advice.findReloads();
-      Advice.findDoubleArithmetic();
+    std::set<Origin> Lines;
+    for (Origin Where = Map.origin(Kernel.Where); Where.Line <= Kernel.LastLine;
+         ++Where.Line)
+      Lines.insert(Where);
+    for (const auto &[Name, Body] : reachOf(Kernel.Name, All)) {
+      Adviser(Map, Kernel, Body).findDoubleArithmetic();
+      for (const StageLine &Line : Body)
+        Lines.insert(Line.From);
     }
+    for (const Origin Where : Lines)
+      AtLine[Where].push_back(&Kernel);
   }
-  std::multimap<Origin, RemarkLine> Sorted;
-  for (RemarkLine &Remark : Map.Remarks) {
-    if (Remark.Kind == RemarkLine::Group::Perf)
-      Remark.Text += weightOf(Map, Map.origin(Remark.Where));
-    Sorted.emplace(Map.origin(Remark.Where), Remark);
+
+  gatherRemarks(Map, AtLine);
+  for (KernelRemark &Remark : Map.Remarks) {
+    if (Remark.Kind != RemarkLine::Group::Perf)
+      continue;
+    if (Remark.Kernels.size() == 1 &&
+        AtLine[Map.origin(Remark.Where)].size() > 1)
+      if (const StringRef Name = withoutTag(*Remark.Kernels.begin());
+          !StringRef(Remark.Text).contains(Name))
+        Remark.Text += formatv(" (in {0})", Name);
+    // Advice on a directive, as on its transfers, is not about that line's
+    // code.
+    if (!Map.text(Map.origin(Remark.Where)).ltrim().starts_with("#"))
+      Remark.Text += weightOf(Map, Remark);
   }
-  copy(make_second_range(Sorted), Map.Remarks.begin());
 }
 
 } // namespace acc2cuda

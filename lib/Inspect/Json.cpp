@@ -28,10 +28,8 @@ Json describe(const SourceMap &Map, const KernelSummary &Kernel) {
               {"mapping", Kernel.Mapping},    {"parameters", Kernel.Parameters},
               {"data", Kernel.Data},          {"remarks", Json::array()},
               {"resources", nullptr}};
-  for (const RemarkLine &Remark : Map.Remarks)
-    if (Remark.Where.Line >= Kernel.Where.Line &&
-        Remark.Where.Line <= Kernel.LastLine &&
-        Remark.Where.File == Kernel.Where.File)
+  for (const KernelRemark &Remark : Map.Remarks)
+    if (Remark.Kernels.contains(Kernel.Name))
       Result["remarks"].push_back(describe(Remark));
   if (const auto Found = Map.Used.find(Kernel.Name); Found != Map.Used.end())
     Result["resources"] = {{"registers", Found->second.Registers},

@@ -49,9 +49,9 @@ std::string describe(const Counts &Own, const Counts *Total = nullptr) {
 class Lister {
 public:
   Lister(const SourceMap &Map, raw_ostream &Out) : Map(Map), Out(Out) {
-    for (const RemarkLine &Remark : Map.Remarks)
+    for (const KernelRemark &Remark : Map.Remarks)
       if (Remark.Kind == RemarkLine::Group::Perf)
-        Advice[Map.origin(Remark.Where)].push_back(Remark.Text);
+        Advice[Map.origin(Remark.Where)].push_back(&Remark);
   }
   void printFunction(StringRef Name, const FunctionCode &Code);
   void printOtherAdvice();
@@ -64,8 +64,8 @@ private:
 
   const SourceMap &Map;
   raw_ostream &Out;
-  std::map<Origin, std::vector<StringRef>> Advice;
-  std::set<Origin> Listed;
+  std::map<Origin, std::vector<const KernelRemark *>> Advice;
+  std::set<const KernelRemark *> Listed;
   /// Of the current function, if it has them.
   const KernelSummary *Kernel = nullptr;
   const KernelCounts *Counted = nullptr;
@@ -100,10 +100,12 @@ void Lister::printSource(Origin Where, StringRef Before) {
 }
 
 void Lister::printAdvice(Origin Where) {
-  Listed.insert(Where);
   if (const auto Found = Advice.find(Where); Found != Advice.end())
-    for (const StringRef Text : Found->second)
-      Out << "  // advice: " << Text << '\n';
+    for (const KernelRemark *Each : Found->second)
+      if (!Kernel || Each->Kernels.contains(Kernel->Name)) {
+        Out << "  // advice: " << Each->Text << '\n';
+        Listed.insert(Each);
+      }
 }
 
 void Lister::printPtx(Origin Where, ArrayRef<const StageLine *> Lines) {
@@ -152,8 +154,11 @@ void Lister::printFunction(StringRef Name, const FunctionCode &Code) {
 }
 
 void Lister::printOtherAdvice() {
-  std::erase_if(Advice,
-                [&](const auto &Each) { return Listed.contains(Each.first); });
+  Kernel = nullptr;
+  for (auto &Pieces : make_second_range(Advice))
+    std::erase_if(Pieces,
+                  [&](const auto *Each) { return Listed.contains(Each); });
+  std::erase_if(Advice, [](const auto &Each) { return Each.second.empty(); });
   if (!Advice.empty())
     Out << "\n==== lines with no device code\n";
   for (const Origin Where : make_first_range(Advice)) {

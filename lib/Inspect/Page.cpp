@@ -33,8 +33,11 @@ constexpr char Modules[] = {
 /// As one module, they need no imports.
 std::string script() {
   std::string Text;
+  bool InImport = false;
   for (const StringRef Line : split(Modules, '\n'))
-    if (!Line.starts_with("import "))
+    if (InImport || Line.starts_with("import "))
+      InImport = !Line.ends_with(";");
+    else
       Text += Line.str() + '\n';
   return Text;
 }

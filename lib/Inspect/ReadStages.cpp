@@ -69,6 +69,11 @@ std::string unescape(StringRef Text) {
   return Bytes;
 }
 
+/// A string constant may hold what looks like metadata.
+StringRef withoutMetadata(StringRef Line) {
+  return Line.take_front(Line.find(", !", Line.rfind('"') + 1));
+}
+
 void readLlvm(SourceMap &Map, StringRef Module) {
   std::map<unsigned, StringRef> Nodes;
   for (const auto &[Index, Text] : linesOf(Module))
@@ -83,8 +88,8 @@ void readLlvm(SourceMap &Map, StringRef Module) {
     if (Text.starts_with("define "))
       Function = Text.split('@').second.split('(').first.trim('"');
     StageLine Line{
-        unsigned(Index + 1), Text.split(", !").first.str(), {}, Function};
-    if (Text.contains("!dbg !")) {
+        unsigned(Index + 1), withoutMetadata(Text).str(), {}, Function};
+    if (!Function.empty() && Text.contains("!dbg !")) {
       const StringRef Place = Nodes[numberAfter(Text, "!dbg !")];
       const StringRef Scope = Place.contains("file: !")
                                   ? Place
@@ -161,6 +166,10 @@ void readSass(SourceMap &Map, StringRef Sass) {
     return Found == Files.end() ? Map.file(decodePtxPath(Name)) : Found->second;
   };
 
+  std::set<std::pair<StringRef, Origin>> InPtx;
+  for (const StageLine &Line : Map.Ptx)
+    InPtx.emplace(Line.Function, Line.From);
+
   Origin From;
   std::string Function;
   for (const auto &[Index, Whole] : linesOf(Sass)) {
@@ -171,7 +180,9 @@ void readSass(SourceMap &Map, StringRef Sass) {
         From = {FileOf(quotedAfter(Text, "File")), Number};
     } else if (Text.consume_front(".text.")) {
       Function = Text.rtrim(':');
-      From = {};
+      // nvdisasm does not repeat the line on which the last function ended.
+      if (!InPtx.contains({Function, From}))
+        From = {};
       Map.Sass.push_back({Own, Text.str()});
     } else if ((Text.starts_with("/*") && !Text.contains(" NOP")) ||
                Text.starts_with(".L_")) {

@@ -11,6 +11,8 @@ using namespace llvm;
 
 namespace acc2cuda {
 
+StringRef withoutTag(StringRef Kernel) { return Kernel.split('$').first; }
+
 std::string absolutePath(StringRef Path) {
   SmallString<128> Whole(Path);
   std::ignore = sys::fs::make_absolute(Whole);
@@ -35,7 +37,32 @@ std::string hashOfFile(StringRef Path) {
   return Buffer ? hashOf(*Buffer) : "";
 }
 
-unsigned SourceMap::file(StringRef Name) {
+/// \p Text with no folder in the strings that name \p File, as `__FILE__` does.
+static std::string withoutFolderOf(StringRef File, StringRef Text) {
+  const std::string End = '/' + File.str() + '"';
+  std::string Result;
+  while (Text.contains(End)) {
+    const auto [Before, After] = Text.split(End);
+    Result += Before.take_front(Before.rfind('"') + 1).str() + End.substr(1);
+    Text = After;
+  }
+  return Result + Text.str();
+}
+
+std::string fingerprintOf(StringRef Source, const CudaFile &Cuda) {
+  std::string Text = sys::path::filename(Source).str() + '\n' + Cuda.Text;
+  std::set<StringRef> Files;
+  for (const SourceLine &Where : Cuda.Lines)
+    if (Where.Line != 0) {
+      Text += utostr(Where.Line) + ' ';
+      Files.insert(sys::path::filename(Where.File));
+    }
+  for (const StringRef File : Files)
+    Text = withoutFolderOf(File, Text);
+  return utohexstr(xxh3_64bits(Text));
+}
+
+unsigned SourceMap::file(StringRef Name, StringRef RealName) {
   if (const auto Known = Indices.find(Name.str()); Known != Indices.end())
     return Known->second;
   const auto [Entry, IsNew] = Indices.emplace(absolutePath(Name), Files.size());
@@ -43,7 +70,7 @@ unsigned SourceMap::file(StringRef Name) {
   if (!IsNew)
     return Entry->second;
   File &Added = Files.emplace_back(Name.str());
-  if (const std::unique_ptr<MemoryBuffer> Buffer = contentsOf(Name)) {
+  if (const std::unique_ptr<MemoryBuffer> Buffer = contentsOf(RealName)) {
     Added.Hash = hashOf(*Buffer);
     StringRef Text = Buffer->getBuffer();
     Text.consume_front("\xEF\xBB\xBF");

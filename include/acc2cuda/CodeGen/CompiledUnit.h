@@ -20,6 +20,8 @@ struct CompiledUnit {
   std::vector<std::string> SourceFiles;
   /// Of each of those. Older objects have neither these nor the remarks.
   std::vector<std::string> Hashes;
+  /// Of its CUDA; see fingerprintOf.
+  std::string Fingerprint;
   std::vector<KernelSummary> Kernels;
   std::vector<RemarkLine> Remarks;
   /// Only with `-keepgpu` or `-g`, since it shows the source.

@@ -65,6 +65,22 @@ struct KernelCounts {
   std::set<Origin> Wasteful;
 };
 
+/// A remark, and the kernels that it is about.
+struct KernelRemark : RemarkLine {
+  KernelRemark(RemarkLine Line, std::set<std::string> Kernels = {})
+      : RemarkLine(std::move(Line)), Kernels(std::move(Kernels)) {}
+  /// One from the source has none until addAdvice.
+  std::set<std::string> Kernels;
+};
+
+/// What a kernel was compiled from, which a profile must agree with.
+struct Compilation {
+  /// The file that the compiler was given, without its folder.
+  std::string Source;
+  /// See fingerprintOf. Empty for an older object.
+  std::string Fingerprint;
+};
+
 struct SourceMap {
   struct File {
     std::string Name;
@@ -77,9 +93,11 @@ struct SourceMap {
   std::string Name;
   std::vector<File> Files;
   std::vector<KernelSummary> Kernels;
-  std::vector<RemarkLine> Remarks;
+  std::vector<KernelRemark> Remarks;
+  /// By the kernel's name, as are the next two.
+  std::map<std::string, Compilation> Compiled;
   std::map<std::string, Resources> Used;
-  /// By the kernel's name; only of those that ran.
+  /// Only of those that ran.
   std::map<std::string, KernelCounts> Profile;
   std::vector<StageLine> Cuda, Llvm, Ptx, Sass;
   /// Of the SASS and the resources: 90 for sm_90.
@@ -88,7 +106,9 @@ struct SourceMap {
   std::string SassMissing;
 
   /// The index of a file, which is added and read if it is new.
-  unsigned file(llvm::StringRef Name);
+  unsigned file(llvm::StringRef Name) { return file(Name, Name); }
+  /// For a file that a prefix map has renamed.
+  unsigned file(llvm::StringRef Name, llvm::StringRef RealName);
   Origin origin(const SourceLine &Where) const;
   llvm::StringRef text(Origin Where) const;
   const KernelSummary *kernel(llvm::StringRef Name) const;
@@ -110,11 +130,18 @@ struct StageTexts {
 /// Adds the stages to \p Map, which has its kernels and remarks.
 void readStages(SourceMap &Map, const StageTexts &Texts);
 
+/// A kernel's name without what a link of several files adds to it.
+llvm::StringRef withoutTag(llvm::StringRef Kernel);
+
 /// \p Path from the root, with no `.` in it.
 std::string absolutePath(llvm::StringRef Path);
 
 /// Tells one text of a file from another. Empty if it cannot be read.
 std::string hashOfFile(llvm::StringRef Path);
+
+/// A hash of the device code of \p Source and of its lines. It changes with any
+/// header, macro or flag that changes the CUDA, but not with the folder.
+std::string fingerprintOf(llvm::StringRef Source, const CudaFile &Cuda);
 
 } // namespace acc2cuda
 

@@ -50,6 +50,9 @@ enum class PartKind : std::uint32_t {
   /// For its profile: each source file's hash, a space and its name as PTX has
   /// it, without the folder. One a line.
   Sources,
+  /// Likewise, after each kernel's name and a space: the hash of its CUDA, and
+  /// the file that was compiled.
+  Fingerprints,
   /// Kinds from here on mean something to the compiler alone.
   FirstPrivate = 256,
 };

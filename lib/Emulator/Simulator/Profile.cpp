@@ -27,7 +27,8 @@ struct Profile {
   pid_t Owner = getpid();
   /// In the order of their first launch.
   std::vector<KernelProfile> Kernels;
-  std::map<std::pair<std::string, SourceLine>, std::size_t> Indices;
+  std::map<std::tuple<std::string, SourceLine, std::string>, std::size_t>
+      Indices;
   /// The names and hashes of the files that were compiled.
   std::set<std::pair<std::string, std::string>> Sources;
 };
@@ -54,6 +55,10 @@ Json toJson(const KernelProfile &K) {
              {"registers", K.Registers},
              {"shared_bytes", K.SharedBytes},
              {"local_bytes", K.LocalBytes}};
+  if (!K.From.Fingerprint.empty()) {
+    Entry["source"] = K.From.Source;
+    Entry["code"] = K.From.Fingerprint;
+  }
   addCounts(Entry, K.total());
   Json &Lines = Entry["lines"] = Json::array();
   for (const auto &[Where, Counted] : K.Lines)
@@ -87,7 +92,8 @@ bool isProfiling() { return Wanted; }
 
 void addToProfile(KernelProfile Launch) {
   const auto [Entry, IsNew] = Wanted->Indices.try_emplace(
-      {Launch.Symbol, Launch.Start}, Wanted->Kernels.size());
+      {Launch.Symbol, Launch.Start, Launch.From.Fingerprint},
+      Wanted->Kernels.size());
   if (IsNew)
     return Wanted->Kernels.push_back(std::move(Launch));
   KernelProfile &Sum = Wanted->Kernels[Entry->second];
@@ -105,6 +111,16 @@ void addSourcesToProfile(std::string_view List) {
   for (std::string Hash, Name;
        std::getline(Lines, Hash, ' ') && std::getline(Lines, Name);)
     Wanted->Sources.emplace(decodePtxPath(Name), Hash);
+}
+
+std::map<std::string, Compilation> readFingerprints(std::string_view List) {
+  std::map<std::string, Compilation> Kernels;
+  std::istringstream Lines{std::string(List)};
+  for (std::string Symbol, Hash, Name; std::getline(Lines, Symbol, ' ') &&
+                                       std::getline(Lines, Hash, ' ') &&
+                                       std::getline(Lines, Name);)
+    Kernels[Symbol] = {decodePtxPath(Name), Hash};
+  return Kernels;
 }
 
 void finishProfile() {

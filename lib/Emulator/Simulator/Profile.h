@@ -10,11 +10,18 @@
 
 namespace acc2cuda::simulator {
 
+/// The file that the compiler was given for a kernel, and the hash of its CUDA.
+struct Compilation {
+  std::string Source, Fingerprint;
+};
+
 struct KernelProfile {
   std::string Name;
-  /// With Start, it tells kernels of one name apart.
+  /// With Start and From, it tells kernels of one name apart.
   std::string Symbol;
   SourceLine Start;
+  /// Empty for nvcc's objects, and for older ones.
+  Compilation From;
   std::uint64_t Launches = 0, Threads = 0;
   /// Registers are 0 where the image has no machine code.
   std::uint64_t Registers = 0, SharedBytes = 0, LocalBytes = 0;
@@ -34,6 +41,8 @@ bool isProfiling();
 void addToProfile(KernelProfile Launch);
 /// \p List is an image's part of the kind `Sources`.
 void addSourcesToProfile(std::string_view List);
+/// By symbol, from an image's part of the kind `Fingerprints`.
+std::map<std::string, Compilation> readFingerprints(std::string_view List);
 void finishProfile();
 
 struct Finding {

@@ -41,6 +41,7 @@ public:
         K.Needs.LocalBytes =
             std::max(K.Needs.LocalBytes, Known->second.StackBytes);
       }
+      K.From = Compiled[std::string(Name)];
       Out = &K;
       return Result::Success;
     } catch (const ptx::Error &Why) {
@@ -58,6 +59,7 @@ public:
 
   Program Code;
   CubinResources Resources;
+  std::map<std::string, Compilation> Compiled;
 
 private:
   std::map<const Function *, Kernel> Kernels;
@@ -94,6 +96,7 @@ Result loadModule(const void *Image, emulator::Memory &Space, int Device,
     New->Resources = std::move(*Resources);
   }
   addSourcesToProfile(Whole->find(PartKind::Sources));
+  New->Compiled = readFingerprints(Whole->find(PartKind::Fingerprints));
   Out = std::move(New);
   return Result::Success;
 }

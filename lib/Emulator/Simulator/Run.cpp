@@ -2,7 +2,6 @@
 #include "Block.h"
 #include "Limits.h"
 #include "Machine.h"
-#include "Profile.h"
 #include "acc2cuda/Runtime/RoundUp.h"
 
 #include <cfenv>
@@ -94,6 +93,7 @@ void Run::record() const {
   KernelProfile Launch{.Name = Entry.Needs.Name,
                        .Symbol = std::string(Entry.Code.Syntax->Name),
                        .Start = Code.Places[Entry.Code.Steps.front().Place],
+                       .From = Entry.From,
                        .Launches = 1,
                        .Threads = emulator::volume(What.Blocks) * BlockThreads,
                        .Registers = Entry.Needs.Registers,

@@ -5,6 +5,7 @@
 
 #include "DeviceHeap.h"
 #include "Module.h"
+#include "Profile.h"
 #include "Program.h"
 
 namespace acc2cuda::simulator {
@@ -26,6 +27,7 @@ public:
 
   Program &In;
   const Function &Code;
+  Compilation From;
   std::vector<SharedPlace> Shared;
   Word DynamicSharedOffset = 0;
 };

@@ -2,7 +2,18 @@
 
 import { describeCounts, gutterFor, metrics } from "./counts.js";
 import { arrange } from "./layout.js";
-import { add, facts, kernelAt, keyOf, map, profiled, remarks } from "./model.js";
+import {
+  add,
+  copyText,
+  facts,
+  kernelsAt,
+  keyOf,
+  map,
+  nameOf,
+  profiled,
+  remarks,
+  shortened,
+} from "./model.js";
 import { linkTo, Overview } from "./overview.js";
 import { Pane } from "./pane.js";
 import { stages } from "./syntax.js";
@@ -26,15 +37,17 @@ function describe(key, kernel) {
   if (!key) return;
   const line = facts.get(key);
   const heading = add(footer, "p");
-  add(heading, "b", key);
+  add(heading, "b", shortened(key));
   if (line)
     heading.append(
       `  PTX lines: ${line.ptx.length}, global loads: ${line.global_loads}, ` +
         `global stores: ${line.global_stores}`,
     );
   if (line?.counts) add(footer, "p", `Simulated: ${describeCounts(line.counts)}`);
-  if (kernel && keyOf(kernel) === key) add(footer, "p", `${kernel.name} runs as ${kernel.mapping}`);
-  for (const remark of remarks.get(key) ?? []) add(footer, "p", remark.text, remark.kind);
+  if (kernel && keyOf(kernel) === key) add(footer, "p", `${nameOf(kernel)} runs as ${kernel.mapping}`);
+  // Each instantiation of a template repeats its remarks.
+  for (const [text, [{ kind }]] of Map.groupBy(remarks.get(key) ?? [], (remark) => remark.text))
+    add(footer, "p", text, kind);
 }
 
 function show(key, kernel, address, from) {
@@ -45,9 +58,12 @@ function show(key, kernel, address, from) {
   history.replaceState(null, "", address);
 }
 
-function selectLine(key, from) {
-  const kernel = from?.kernel() ?? kernelAt(key, currentKernel);
-  show(key, kernel, `#${new URLSearchParams({ line: key })}`, from);
+function selectLine(key, from, preferred = from?.kernel() ?? currentKernel) {
+  const holders = kernelsAt(key);
+  const kernel = holders.length && !holders.includes(preferred) ? holders[0] : preferred;
+  const address = new URLSearchParams({ line: key });
+  if (kernel && kernel !== holders[0]) address.set("kernel", kernel.name);
+  show(key, kernel, `#${address}`, from);
 }
 
 function selectKernel(kernel) {
@@ -57,9 +73,10 @@ function selectKernel(kernel) {
 function followAddress() {
   const asked = new URLSearchParams(location.hash.slice(1));
   const kernel = map.kernels.find((each) => each.name === asked.get("kernel"));
+  const line = asked.get("line");
+  if (panes.some((pane) => pane.byKey.has(line))) return selectLine(line, undefined, kernel);
   if (kernel) return selectKernel(kernel);
-  if (panes[0].byKey.has(asked.get("line"))) return selectLine(asked.get("line"));
-  const unknown = asked.get("kernel") ?? asked.get("line");
+  const unknown = asked.get("kernel") ?? line;
   show(undefined, undefined, "#");
   if (unknown) add(document.querySelector("footer"), "p", `This page has no ${unknown}.`, "perf");
 }
@@ -94,7 +111,7 @@ function switchTheme() {
 document.title = map.source;
 document.querySelector("h1").textContent = map.source;
 document.getElementById("theme").onclick = switchTheme;
-document.getElementById("link").onclick = () => navigator.clipboard.writeText(location.href);
+document.getElementById("link").onclick = (event) => copyText(location.href, event.target);
 document.onkeydown = press;
 document.oncopy = copy;
 window.onhashchange = followAddress;

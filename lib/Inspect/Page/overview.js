@@ -1,15 +1,15 @@
 // The table of all kernels.
 
 import { metrics } from "./counts.js";
-import { add, addButton, grouped, isAdvice, keyOf, map, profiled } from "./model.js";
+import { add, addButton, grouped, isAdvice, keyOf, map, nameOf, profiled, shortened } from "./model.js";
 
 const adviceOf = (kernel) => kernel.remarks.filter(isAdvice);
 const resource = (name) => (kernel) => kernel.resources?.[name];
 const counted = (countOf) => (kernel) => kernel.counts && countOf(kernel.counts);
 
 const textColumns = {
-  Kernel: (kernel) => kernel.name,
-  Line: keyOf,
+  Kernel: nameOf,
+  Line: (kernel) => shortened(keyOf(kernel)),
   Mapping: (kernel) => kernel.mapping,
 };
 const amountColumns = {
@@ -19,7 +19,7 @@ const amountColumns = {
   "Spilled bytes": resource("spill_store_bytes"),
   Advice: (kernel) => adviceOf(kernel).length,
   ...(profiled && {
-    Launches: counted((counts) => counts.launches),
+    Launches: (kernel) => kernel.counts?.launches ?? 0,
     Instructions: counted(metrics["Warp instructions"]),
     "Wasted sectors": counted(metrics["Wasted sectors"]),
   }),
@@ -44,8 +44,9 @@ export class Overview {
   addRow(kernel, onSelect) {
     const row = add(this.body, "tr");
     row.onclick = () => onSelect(kernel);
-    add(add(row, "td"), "a", kernel.name).href = linkTo(kernel);
-    for (const textOf of Object.values(textColumns).slice(1)) add(row, "td", textOf(kernel));
+    add(add(row, "td", "", "text"), "a", nameOf(kernel)).href = linkTo(kernel);
+    for (const textOf of Object.values(textColumns).slice(1)) add(row, "td", textOf(kernel), "text");
+    for (const cell of row.children) cell.title = cell.textContent;
     for (const [title, amountOf] of Object.entries(amountColumns)) {
       const amount = amountOf(kernel);
       const cell = add(row, "td", amount === undefined ? "" : grouped(amount), "amount");

@@ -1,7 +1,7 @@
 // The text of one stage. A chunk of rows is plain text until it nears the view,
 // so that a page of many kernels opens fast and the browser can still search it.
 
-import { add, addButton, facts, isAdvice, map, remarks, rowsOf } from "./model.js";
+import { add, addButton, copyText, facts, isAdvice, map, remarks, rowsOf, startsOf } from "./model.js";
 import { addColoured, stages } from "./syntax.js";
 
 const chunkRows = 100;
@@ -12,6 +12,7 @@ export class Pane {
     this.stage = stage;
     this.onSelect = onSelect;
     this.rows = rowsOf(stage);
+    this.starts = startsOf(stage, this.rows);
     this.byKey = Map.groupBy(this.rows.keys(), (index) => this.rows[index].key);
     this.byKey.delete(undefined);
     this.elements = new Map();
@@ -26,8 +27,8 @@ export class Pane {
     this.matches = add(bar, "span", "", "matches");
     addButton(bar, "\u2191", `The selection's previous line in ${title}`, () => this.visit(-1));
     addButton(bar, "\u2193", `The selection's next line in ${title}`, () => this.visit(1));
-    addButton(bar, "Copy", `Copy all of ${title}`, () =>
-      navigator.clipboard.writeText(`${this.text(0, this.rows.length - 1)}\n`),
+    addButton(bar, "Copy", `Copy all of ${title}`, (event) =>
+      copyText(`${this.text(0, this.rows.length - 1)}\n`, event.target),
     );
     this.code = add(this.section, "div", "", "code");
     Object.assign(this.code, { tabIndex: 0, ariaLabel: title, role: "group" });
@@ -108,26 +109,17 @@ export class Pane {
     for (const index of indices) this.elements.get(index)?.classList.add(name);
   }
 
-  /** Where the code of a kernel starts, since one line may be in many. */
-  startOf(kernel) {
-    if (!kernel || this.stage === "source") return 0;
-    const name = ` ${kernel.name.split("$")[0]}(`;
-    return this.stage === "cuda"
-      ? this.rows.findIndex((row) => ` ${row.text}`.includes(name))
-      : (map.starts[this.stage][kernel.name] ?? 0);
-  }
-
   /** The kernel in whose code the cursor is. */
   kernel() {
-    const starts = Object.entries(map.starts[this.stage] ?? {});
-    const [name] = starts.findLast(([, start]) => start <= this.marks.cursor[0]) ?? [];
+    const [name] = [...this.starts].findLast(([, start]) => start <= this.marks.cursor[0]) ?? [];
     return map.kernels.find((kernel) => kernel.name === name);
   }
 
   select(key, kernel, keepsCursor) {
     const indices = this.byKey.get(key) ?? [];
     this.mark("selected", indices);
-    const start = this.startOf(kernel);
+    // One line may be in many kernels.
+    const start = this.starts.get(kernel?.name) ?? 0;
     const nearest = indices.find((index) => index >= start) ?? indices[0];
     this.setCursor(keepsCursor ? this.marks.cursor[0] : nearest);
   }

@@ -14,6 +14,12 @@ def regions_at(kernels, file, number):
     }
 
 
+def check_listing(listing):
+    for function in listing.split("\n==== ")[1:]:
+        if function.startswith("kernel "):
+            assert "(no source line)" not in function, function.split("\n")[0]
+
+
 def check(data, ptx):
     places = {}
     for line in data["lines"]:
@@ -38,4 +44,6 @@ def check(data, ptx):
 for path in Path(sys.argv[1]).glob("*.acc.json"):
     if (found := json.loads(path.read_text()))["kernels"]:
         check(found, path.with_suffix(".ptx").read_text())
+        assert ".acc.cu" not in path.with_suffix(".ptx").read_text()
+        check_listing(path.with_suffix(".lst").read_text(errors="replace"))
     print("the map is right")

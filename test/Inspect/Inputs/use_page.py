@@ -134,6 +134,7 @@ def panes_hide_and_resize(user):
 def links_lead_back(user):
     user.click(row(RELOAD))
     user.click("#link")
+    assert user.each("#link", "e.dataset.outcome") == ["\u2713"]
     user.open(user.clipboard())
     assert user.selected() == [RELOAD]
     user.visit("page.acc.html", f"#kernel={SORT}")
@@ -189,10 +190,28 @@ def shows_the_profile(user):
 
 def shows_a_program(user):
     user.visit("program.linked.acc.html")
-    assert [name.split("$")[0] for name in user.kernels()] == [*KERNELS, "fill_2_gpu"]
+    assert user.kernels() == [*KERNELS, "fill_2_gpu"]
+    assert user.text("tbody tr:last-child td:nth-child(2)") == "main.c:2"
     user.click("tbody tr:last-child td:nth-child(3)")
     assert "#pragma acc parallel loop copyout" in user.text("#source .selected")
     assert user.sees("#source .selected") and user.sees("#cuda .cursor")
+
+
+def tells_instantiations_apart(user):
+    user.visit("twins.html")
+    assert user.sees("th:last-child") and user.sees("tbody td:last-child")
+    assert user.each("tbody td:nth-child(8)") == ["0", "0", "3"]
+    _, near, far = user.kernels()
+    user.click(row(4))
+    assert user.text("tbody .selected a") == near
+    user.click("#cuda .cursor")
+    place, count = map(int, user.text("#cuda .matches").split(" of "))
+    user.press(*"n" * (count - place))
+    user.click("#cuda .cursor")
+    assert user.text("tbody .selected a") == far
+    user.click("#link")
+    user.open(user.clipboard())
+    assert (user.selected(), user.text("tbody .selected a")) == ([4], far)
 
 
 def says_there_are_no_kernels(user):
@@ -237,6 +256,7 @@ with User() as tester:
             advice_stands_at_its_line,
             shows_the_profile,
             shows_a_program,
+            tells_instantiations_apart,
             says_there_are_no_kernels,
             has_both_themes,
         ):
