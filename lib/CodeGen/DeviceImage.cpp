@@ -107,9 +107,12 @@ static void describeSource(CompiledUnit &Unit, const Translation &File,
   const bool NamesAreMapped = !prefixMapFlags(Options).empty();
   auto Absolute = [&](StringRef Name) {
     SmallString<128> Path(Name);
+    std::ignore = sys::fs::make_absolute(Path);
     if (!NamesAreMapped)
-      std::ignore = sys::fs::make_absolute(Path);
-    return std::string(Path);
+      return std::string(Path);
+    // The current folder is recorded only under a new name.
+    const std::string Mapped = mapPrefix(Options, Path);
+    return Path == Name || Path == Mapped ? Name.str() : Mapped;
   };
   std::set<StringRef> Names;
   for (const auto &[Where, Real] : zip(File.Cuda.Lines, RealFile.Cuda.Lines))

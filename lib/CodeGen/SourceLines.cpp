@@ -2,6 +2,7 @@
 
 #include "acc2cuda/Inspect/SourceMap.h"
 #include "acc2cuda/Runtime/PtxPath.h"
+#include "acc2cuda/Toolchain/PrefixMap.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -99,7 +100,8 @@ static std::string mapLocations(StringRef Ptx,
   return Result;
 }
 
-std::string useSourceLines(StringRef Ptx, StringRef Compiled, StringRef Path,
+std::string useSourceLines(const Settings &Options, StringRef Ptx,
+                           StringRef Compiled, StringRef Path,
                            const CudaFile &Cuda) {
   const StringRef Own = Ptx.split(sys::path::filename(Compiled).str() + '"')
                             .first.rsplit("\t.file\t")
@@ -128,8 +130,11 @@ std::string useSourceLines(StringRef Ptx, StringRef Compiled, StringRef Path,
         .str();
   });
   for (auto [Index, File] : enumerate(Files))
-    Result += formatv("\t.file\t{0} \"{1}\"\n", Index + 1,
-                      encodePtxPath(absolutePath(File)));
+    Result +=
+        formatv("\t.file\t{0} \"{1}\"\n", Index + 1,
+                encodePtxPath(sys::path::is_absolute(File)
+                                  ? absolutePath(File)
+                                  : mapPrefix(Options, absolutePath(File))));
   return Result;
 }
 

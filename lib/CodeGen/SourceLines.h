@@ -16,8 +16,9 @@ void useSourceLines(llvm::Module &M, llvm::StringRef Path, const CudaFile &Cuda,
 
 /// For nvcc's PTX of \p Compiled, a copy of \p Path. Code from a header gets
 /// the line of its call.
-std::string useSourceLines(llvm::StringRef Ptx, llvm::StringRef Compiled,
-                           llvm::StringRef Path, const CudaFile &Cuda);
+std::string useSourceLines(const Settings &Options, llvm::StringRef Ptx,
+                           llvm::StringRef Compiled, llvm::StringRef Path,
+                           const CudaFile &Cuda);
 std::string withoutLines(llvm::StringRef Ptx);
 
 /// LLVM writes escapes in the names of files, which ptxas does not read.

@@ -86,9 +86,13 @@ Error showFile(Session &S, StringRef RealSource, const CudaFile &RealCuda,
   SourceMap Map;
   Map.Name = mapPrefix(S.Options, RealSource);
   Map.file(Map.Name, RealSource);
+  std::set<StringRef> Named;
   for (const auto &[Mapped, Real] : zip(File.Cuda.Lines, RealCuda.Lines))
-    if (Mapped.Line != 0)
+    if (Mapped.Line != 0 && Named.insert(Mapped.File).second) {
       Map.file(Mapped.File, Real.File);
+      // PTX puts the current folder before a name, and maps that too.
+      Map.file(mapPrefix(S.Options, absolutePath(Mapped.File)), Real.File);
+    }
   Map.Kernels = File.Kernels;
   const Compilation From{sys::path::filename(RealSource).str(),
                          fingerprintOf(RealSource, RealCuda)};

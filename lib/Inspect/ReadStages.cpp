@@ -5,6 +5,8 @@
 #include "acc2cuda/Runtime/PtxPath.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <filesystem>
+
 using namespace llvm;
 
 namespace acc2cuda {
@@ -94,8 +96,12 @@ void readLlvm(SourceMap &Map, StringRef Module) {
       const StringRef Scope = Place.contains("file: !")
                                   ? Place
                                   : Nodes[numberAfter(Place, "scope: !")];
-      const std::string Name = unescape(
-          quotedAfter(Nodes[numberAfter(Scope, "file: !")], "filename:"));
+      const StringRef File = Nodes[numberAfter(Scope, "file: !")];
+      // A program may be linked in another folder than it was compiled in.
+      const std::filesystem::path Folder =
+          unescape(quotedAfter(File, "\", directory:"));
+      const std::string Name =
+          Folder / unescape(quotedAfter(File, "filename:"));
       if (const unsigned Number = numberAfter(Place, "line:"))
         Line.From = {Map.file(Name), Number};
     }

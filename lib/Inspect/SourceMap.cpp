@@ -65,7 +65,9 @@ std::string fingerprintOf(StringRef Source, const CudaFile &Cuda) {
 unsigned SourceMap::file(StringRef Name, StringRef RealName) {
   if (const auto Known = Indices.find(Name.str()); Known != Indices.end())
     return Known->second;
-  const auto [Entry, IsNew] = Indices.emplace(absolutePath(Name), Files.size());
+  const auto [Entry, IsNew] =
+      Indices.emplace(absolutePath(RealName), Files.size());
+  Indices.emplace(absolutePath(Name), Entry->second);
   Indices.emplace(Name, Entry->second);
   if (!IsNew)
     return Entry->second;

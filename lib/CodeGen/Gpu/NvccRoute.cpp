@@ -174,7 +174,7 @@ Error compileWithNvcc(Session &S, StringRef Path, const CudaFile &Cuda,
   Expected<std::string> Ptx = readFile(*Output);
   if (!Ptx)
     return Ptx.takeError();
-  Unit.Code = useSourceLines(*Ptx, *Input, Path, Cuda);
+  Unit.Code = useSourceLines(S.Options, *Ptx, *Input, Path, Cuda);
   listSymbols(Unit);
   return Error::success();
 }

@@ -78,7 +78,7 @@ TEST_F(Fuzz, DamagedLineTablesStillGiveViews) {
   const std::array<std::string, 4> Texts{Llvm, Ptx, Sass, Assembler};
   const SourceMap Whole = mapOf(Texts);
   ASSERT_EQ(Whole.Remarks.size(), 2U) << "a spill and a reload";
-  ASSERT_EQ(Whole.Files[Whole.Llvm[1].From.File].Name, "\xC3\xA9.c");
+  ASSERT_EQ(Whole.Files[Whole.Llvm[1].From.File].Name, "/\xC3\xA9.c");
 
   for (int Round = 0; Round < 500; ++Round) {
     std::array<std::string, 4> Mutated;
