@@ -241,9 +241,10 @@ void Finder::noteUses(const Stmt *Code, bool InKernel) {
   auto Follow = [&](const Expr *Pointer) {
     // The address of an array or of a host's local comes from no such pointer.
     const VarDecl *V = variableOf(Pointer);
+    const bool IsHostsLocal = V && InKernel && V->hasLocalStorage() &&
+                              !Done.declares(V) && !Done.of(V).mayChange();
     if (!Pointer->IgnoreParenImpCasts()->getType()->isArrayType() &&
-        !(V && InKernel && V->hasLocalStorage() && !Done.declares(V) &&
-          !Done.of(V).mayChange()))
+        !IsHostsLocal)
       noteFollowed(Pointer->getType());
   };
   walk(Code, [&](const Stmt *S) {

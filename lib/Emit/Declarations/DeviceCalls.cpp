@@ -149,10 +149,12 @@ static const Stmt *consumerOf(const Stmt *Body, const Expr *E) {
     const auto *Choice = dyn_cast<ConditionalOperator>(Outer);
     if (Pair && Pair->isCommaOp() && Pair->getLHS() == E)
       return nullptr;
-    if (!isa<ParenExpr, CastExpr, FullExpr>(Outer) &&
-        !(Choice && Choice->getCond() != E) &&
-        !(Pair && (Pair->isCommaOp() || Pair->isLogicalOp()) &&
-          Pair->getRHS() == E))
+    const bool PassesItOn =
+        isa<ParenExpr, CastExpr, FullExpr>(Outer) ||
+        (Choice && Choice->getCond() != E) ||
+        (Pair && (Pair->isCommaOp() || Pair->isLogicalOp()) &&
+         Pair->getRHS() == E);
+    if (!PassesItOn)
       return !E->getType()->isVoidType() && Parents.isConsumedExpr(E) ? Outer
                                                                       : nullptr;
     E = cast<Expr>(Outer);
