@@ -45,7 +45,54 @@ const Expr *usedOnDevice(const Unit &U, const Directive &D, const VarRef &Ref) {
   return Used ? Row : Ref.Base;
 }
 
+bool isIndexed(const Expr *Named) {
+  return Named->getType()->isPointerType() || Named->getType()->isArrayType();
+}
+
+/// A variable is hidden, so that directives inside see the device's too.
+bool isHidden(const Expr *Named) {
+  return isIndexed(Named) && isa<DeclRefExpr>(Named) &&
+         !cast<DeclRefExpr>(Named)->hasQualifier();
+}
+
+/// The uses of \p Named that a hiding pointer does not serve, as in `sizeof a`.
+std::vector<const Stmt *> usesToReplace(const Unit &U, const Directive &D,
+                                        const Expr *Named) {
+  std::vector<const Stmt *> Found;
+  const bool Hidden = isHidden(Named);
+  if (Hidden && Named->getType()->isPointerType())
+    return Found;
+  walkInside(D, [&](const Stmt *S) {
+    const auto *Decay = dyn_cast<ImplicitCastExpr>(S);
+    if (Hidden && Decay &&
+        isa<DeclRefExpr>(Decay->getSubExpr()->IgnoreParens()))
+      return false;
+    if (!spells(U, S, Named))
+      return true;
+    Found.push_back(S);
+    return false;
+  });
+  return Found;
+}
+
 } // namespace
+
+void requireSameUseDevice(const Unit &U, ArrayRef<const Directive *> All) {
+  auto Treatment = [&](const Directive *D) {
+    std::vector<std::pair<bool, bool>> Found;
+    for (const DataItem &Item : D->Data) {
+      const Expr *Named = usedOnDevice(U, *D, Item.Ref);
+      Found.emplace_back(isIndexed(Named),
+                         isHidden(Named) &&
+                             !usesToReplace(U, *D, Named).empty());
+    }
+    return Found;
+  };
+  if (!llvm::all_equal(llvm::to_vector(llvm::map_range(All, Treatment))))
+    U.error(All.front()->Location,
+            "'use_device' names a pointer in some instantiations, and a whole "
+            "array or object in others; give it a pointer in all of them");
+}
 
 std::string useDevice(const Unit &U, const Directive &D, Edits &Changes) {
   std::string Opening = concat(beginRegion(U, D), "const int acc2cuda_used = ",
@@ -55,37 +102,27 @@ std::string useDevice(const Unit &U, const Directive &D, Edits &Changes) {
     const Expr *Named = usedOnDevice(U, D, Item.Ref);
     std::string Host = hostPrimary(U, Named),
                 Device = concat("acc2cuda_device", Position);
-    bool Indexed =
-        Named->getType()->isPointerType() || Named->getType()->isArrayType();
+    const bool Indexed = isIndexed(Named), Hidden = isHidden(Named);
     std::string Address = Indexed ? concat("(", Host, " + 0)") : "&" + Host;
-    if (Named->getType()->isPointerType())
+    // In another instantiation this may be an array, or point to no object.
+    if (Indexed && U.Context.getLangOpts().CPlusPlus)
+      Address = concat("(+", Host, ")");
+    else if (Named->getType()->isPointerType())
       Address = Host;
     Opening += concat(
         "__typeof__(", Address, ") ", Device, " = acc2cuda_used ? (__typeof__(",
         Address, "))acc2cuda_use_device(", HostRegion, ", ",
         D.IfPresent ? "ACC2CUDA_IF_PRESENT" : "0", ", ",
         quoted(spelledText(U, Named)), ", ", Address, ") : ", Address, ";\n");
-    // A variable is hidden, so that directives inside see the device's too.
-    bool Hidden = Indexed && isa<DeclRefExpr>(Named) &&
-                  !cast<DeclRefExpr>(Named)->hasQualifier();
     if (Hidden && Named->getType()->isArrayType())
       Opening += concat("__typeof__(&", Host, ") ", Device,
                         "_array = (__typeof__(&", Host, "))", Device, ";\n");
     if (Hidden)
       Hiding += concat("__typeof__(", Device, ") ", Host, " = ", Device, ";\n");
-    walkInside(D, [&](const Stmt *S) {
-      const auto *Decay = dyn_cast<ImplicitCastExpr>(S);
-      if (Hidden && Decay &&
-          isa<DeclRefExpr>(Decay->getSubExpr()->IgnoreParens()))
-        return false;
-      if (!spells(U, S, Named))
-        return true;
-      if (!Hidden)
-        Changes.replace(S, Indexed ? Device : concat("(*", Device, ")"));
-      else if (Named->getType()->isArrayType())
-        Changes.replace(S, concat("(*", Device, "_array)"));
-      return false;
-    });
+    for (const Stmt *Use : usesToReplace(U, D, Named))
+      Changes.replace(Use, Hidden    ? concat("(*", Device, "_array)")
+                           : Indexed ? Device
+                                     : concat("(*", Device, ")"));
   }
   return Opening + Hiding;
 }

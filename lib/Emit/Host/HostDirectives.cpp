@@ -314,6 +314,7 @@ void HostWriter::write(const Instances &All) {
   case Kind::Data:
     return wrap(D, Code(), "}");
   case Kind::HostData:
+    requireSameUseDevice(U, All);
     return wrap(D, useDevice(U, D, Changes), "}");
   case Kind::EnterData:
   case Kind::ExitData:

@@ -35,6 +35,8 @@ std::string hostPrivate(const Unit &U, const Private &Copy);
 
 /// What opens a `host_data` construct. The uses inside it go to \p Changes.
 std::string useDevice(const Unit &U, const Directive &D, Edits &Changes);
+/// That text is written once for all the instantiations of a template.
+void requireSameUseDevice(const Unit &U, llvm::ArrayRef<const Directive *> All);
 
 // Instances.cpp
 
