@@ -21,6 +21,20 @@ void across(int n, const float *restrict a, const float *restrict b,
   }
 }
 
+// The addresses of the loads are not kept for the stores.
+// CHECK-LABEL: added_{{[0-9]+}}_gpu(
+// CHECK: c_own[i_own][j_own] = c[i * n + j];
+// CHECK: i_strip.forget_addresses();
+// CHECK: c[i * n + j] = c_own[i_own][j_own];
+void added(int n, const float *restrict a, const float *restrict b,
+           float *restrict c) {
+#pragma acc parallel loop collapse(2) present(a, b, c)
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        c[i * n + j] += a[i * n + k] * b[k * n + j];
+}
+
 // Each sweep has its tiles, and only a start other than zero is written out.
 // CHECK-LABEL: siblings_{{[0-9]+}}_gpu(
 // CHECK: float first_own[4] = {};

@@ -43,6 +43,8 @@ struct Strip {
   bool TakesTurns = false;
   /// For packs: the iterations in each.
   int InPack = 1;
+  /// A strip whose addresses are not to wait in registers until this loop ends.
+  const Strip *Forgotten = nullptr;
 
   bool isRagged() const {
     return !L->Form->ConstantTrips || *L->Form->ConstantTrips % Size != 0;

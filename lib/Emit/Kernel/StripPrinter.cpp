@@ -55,7 +55,10 @@ std::string StripPrinter::strips(const Node &N) {
                 Cut.Over.Grid ? concat(", blockIdx.", Axis) : "", "); ", Name,
                 "; ", Name,
                 " += ", Cut.Over.Grid ? concat("gridDim.", Axis) : "1", ") {\n",
-                print(N.Children), Here, "}\n");
+                print(N.Children), Here, "}\n",
+                Cut.Forgotten ? concat(named(*Cut.Forgotten, "_strip"),
+                                       ".forget_addresses();\n")
+                              : "");
 }
 
 std::string StripPrinter::own(const Node &N) {

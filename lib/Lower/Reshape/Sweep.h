@@ -60,7 +60,7 @@ public:
   /// Whether one of Earlier has the iterations, and so the strips, of the last.
   bool sharesSteps(const Loop &L) const;
 
-  std::vector<const Strip *> Cuts;
+  std::vector<Strip *> Cuts;
 
 private:
   explicit Sweep(Nest &Loops) : Loops(Loops) {}

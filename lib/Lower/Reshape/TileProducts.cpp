@@ -331,8 +331,12 @@ void Product::tile() {
   Nodes Sweeps, Fetches = Found.loadSums(Sums);
   for (const Sweep::Round &Each : Rounds) {
     if (Nodes First = prelude(Each, Held, std::exchange(Fetches, {}));
-        !First.empty())
+        !First.empty()) {
       Sweeps.push_back(ownNode({Y, X}, within(std::move(First))));
+      // An address for each result would take twice the registers of the sums.
+      if (Size.Rows == Large.Rows)
+        Found.Cuts.front()->Forgotten = Y;
+    }
     const bool IsLast = &Each == &Rounds.back();
     const Strip &Deep =
         IsLast || Found.sharesSteps(*Each.Step)

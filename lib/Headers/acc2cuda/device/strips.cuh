@@ -40,6 +40,15 @@ public:
     return (*this)[has(at) ? at : size() - 1];
   }
 
+  /// Changes nothing, but the compiler cannot tell. So it works out again what
+  /// follows from the indices, where it would have kept that in registers.
+  __device__ __forceinline__ void forget_addresses() {
+    if constexpr (sizeof(Index) == 8)
+      asm volatile("" : "+l"(first));
+    else
+      asm volatile("" : "+r"(first));
+  }
+
 private:
   Index first;
   long long left;
