@@ -131,8 +131,8 @@ void Follower::addCallees(const Stmt *S) {
     add(Construct->getConstructor());
   } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S)) {
     add(Inherited->getConstructor());
-  } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S)) {
-    addDestructors(Temporary->getType());
+  } else if (isa<CXXBindTemporaryExpr, MaterializeTemporaryExpr>(S)) {
+    addDestructors(cast<Expr>(S)->getType());
   } else if (const auto *New = dyn_cast<CXXNewExpr>(S)) {
     add(New->getOperatorNew());
   } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(S);

@@ -340,8 +340,8 @@ bool CxxWalker::VisitStmt(const Stmt *S) {
     walkUnwritten(Default->getExpr());
   else if (const auto *Value = dyn_cast<CXXDefaultInitExpr>(S))
     Device.needInitializer(Value->getField());
-  else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S))
-    Device.needDestructor(Temporary->getType());
+  else if (isa<CXXBindTemporaryExpr, MaterializeTemporaryExpr>(S))
+    Device.needDestructor(cast<Expr>(S)->getType());
   else if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(S))
     walkUnwritten(Rewritten->getSemanticForm());
   else if (const auto *Size = dyn_cast<SizeOfPackExpr>(S);
