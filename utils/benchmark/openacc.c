@@ -114,10 +114,18 @@ static void histogram(int n, unsigned *restrict bins,
 #pragma acc parallel loop present(bins[ : BINS])
   for (int bin = 0; bin < BINS; ++bin)
     bins[bin] = 0;
+#ifdef WITHOUT_ARRAY_REDUCTIONS
+#pragma acc parallel loop present(bins[ : BINS], bytes[ : n])
+  for (int i = 0; i < n; ++i) {
+#pragma acc atomic update
+    ++bins[bytes[i]];
+  }
+#else
 #pragma acc parallel loop reduction(+ : bins[ : BINS])                         \
     present(bins[ : BINS], bytes[ : n])
   for (int i = 0; i < n; ++i)
     ++bins[bytes[i]];
+#endif
 }
 #endif
 
