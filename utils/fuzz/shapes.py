@@ -162,15 +162,17 @@ def fold(dice: Dice, element: str, target: str, value: str) -> list[str]:
     return [dice.choice(forms)]
 
 
-def sibling(kernel: Kernel, element: str, target: str, depth: str) -> list[str]:
+def sibling(kernel: Kernel, element: str, target: str, over_k: str) -> list[str]:
     """One more loop over k in a product's body, with what belongs around it."""
     dice = kernel.dice
     kernel.pointer("d", element)
-    end = dice.one_of(depth, depth, kernel.size("q", 0, 18, 40), "3", "j")
+    if dice.chance(0.4):
+        length = kernel.size("q", 0, 18, 40)
+        over_k = kernel.header("k", dice.one_of(length, length, length, "3", "j"))
     into = dice.one_of(target, "other", "other", "d[i * 80 + j]")
-    term = dice.one_of(
-        "b[i * 75 + k] + a[k * 77 + j]", "a[i * 75 + k]", "a[i * 75 + j + k]", "x"
-    )
+    term = dice.one_of("b[i * 75 + k] + a[k * 77 + j]", "a[i * 75 + k]", "x")
+    if dice.chance(0.1):
+        term = "a[i * 75 + j + k]"
     step = fold(dice, element, into, f"({element})({term})")
     if term == "x":
         step.insert(0, f"const {element} x = a[k * 75 + i] + b[j * 77 + k];")
@@ -179,13 +181,13 @@ def sibling(kernel: Kernel, element: str, target: str, depth: str) -> list[str]:
     if into == "other":
         first = [f"{element} other = {dice.one_of('0', '2', target)};"]
         last = [dice.one_of(f"{target} += other;", "d[i * 80 + j] = other;")]
-    return [*first, *block(kernel.header("k", end), step), *last]
+    return [*first, *block(over_k, step), *last]
 
 
 def product(kernel: Kernel) -> list[str]:
     dice = kernel.dice
     element = dice.choice(list(TYPES))
-    large = dice.chance(0.03)
+    large = dice.chance(0.05)
     rows, columns = (kernel.size(name, 1, 17, 32, 45, 64, 70) for name in "mn")
     depth = kernel.size("p", 0, 16, 20, 33, 50)
     kernel.pointer("a", element)
@@ -223,8 +225,8 @@ def product(kernel: Kernel) -> list[str]:
         last = [dice.one_of(f"{result} = sum;", f"if (i != j) {result} += sum;")]
     seq = ["#pragma acc loop seq"] if dice.chance(0.3) else []
     sweeps = [*seq, *block(over_k, step)]
-    if not large and dice.chance(0.4):
-        other = sibling(kernel, element, target, depth)
+    if not large and dice.chance(0.5):
+        other = sibling(kernel, element, target, over_k)
         sweeps = dice.one_of(sweeps + other, other + sweeps)
     nest = block(over_i, block(over_j, [*first, *sweeps, *last]))
     if large and not kernel.overlaps:
