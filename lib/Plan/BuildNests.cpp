@@ -11,6 +11,7 @@
 #include "Objects.h"
 #include "TreeBuilder.h"
 
+#include "acc2cuda/Analysis/NamesInTypes.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -202,7 +203,7 @@ void describeHeader(const Unit &U, Loop &L) {
   const Effects &Body = effectsOf(U, L.Body);
   auto Describe = [&](const Induction &Variable) {
     const VarDecl *V = Variable.Var;
-    if (!Body.mentions(V))
+    if (!Body.mentions(V) && !namesInTypes(L.Body).contains(V))
       L.Unused.insert(V);
     if (Body.of(V).Escapes ||
         (Body.of(V).Itself & (touch::Expose | touch::Lose)))

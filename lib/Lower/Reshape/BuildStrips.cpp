@@ -10,6 +10,8 @@
 
 #include "Nest.h"
 
+#include "acc2cuda/Analysis/NamesInTypes.h"
+
 using namespace clang;
 
 namespace acc2cuda {
@@ -128,6 +130,8 @@ Nodes Nest::prepare(ArrayRef<const Stmt *> Code,
     }
   };
   for (const VarDecl *V : Here.Variables.keys())
+    Need(Need, V);
+  for (const VarDecl *V : namesInTypes(Code))
     Need(Need, V);
   Nodes Result;
   for (const Loop *L : Adopted.keys())

@@ -17,6 +17,7 @@
 #include "Sweep.h"
 
 #include "acc2cuda/Analysis/Liveness.h"
+#include "acc2cuda/Analysis/NamesInTypes.h"
 #include "acc2cuda/Analysis/Strides.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -125,15 +126,19 @@ bool Product::findOperands() {
 
 /// Whether a value of \p V may pass from one step of the new tree to another.
 bool Product::isCarried(const VarDecl *V) const {
-  int Outside = effectsOf(U, joined(Found.After)).mentions(V);
+  auto Names = [&](ArrayRef<Statements> Code) {
+    return effectsOf(U, joined(Code)).mentions(V) ||
+           namesInTypes(joined(Code)).contains(V);
+  };
+  int Outside = Names(Found.After);
   bool Swept = false, Exposed = !isScalar(V);
   for (const Sweep::Round &Each : Rounds) {
     const Effects &First = effectsOf(U, joined(Each.Before)),
                   &Middle = effectsOf(U, joined(Each.Inside));
     if (Middle.declares(V))
       return false;
-    Outside += First.mentions(V) || First.declares(V);
-    Swept |= Middle.mentions(V);
+    Outside += Names(Each.Before) || First.declares(V);
+    Swept |= Names(Each.Inside);
     Exposed |= Middle.mentions(V) && flowOf(U, Each.Step->Body, V).Exposed;
   }
   return Outside > 1 || (Swept && (Outside || Exposed));
@@ -149,10 +154,13 @@ bool Product::findCarried() {
         Declaration &&
         !llvm::all_of(Declaration->decls(), llvm::IsaPred<VarDecl>))
       return Loops.refuse("it declares a type");
-  for (const auto &[V, Use] : K.Used.Variables) {
+  llvm::SmallSetVector<const VarDecl *, 8> Variables;
+  Variables.insert_range(K.Used.Variables.keys());
+  Variables.insert_range(K.Used.Declared);
+  for (const VarDecl *V : Variables) {
     if (!Loops.isOwn(V) || Loops.isIndex(V) || Loops.isDefinition(V))
       continue;
-    if ((Early.mentions(V) || Early.declares(V)) && Use.AddressKept)
+    if ((Early.mentions(V) || Early.declares(V)) && K.Used.of(V).AddressKept)
       return Loops.refuse("the address of '" + V->getNameAsString() +
                           "' is kept");
     if (!isCarried(V))
