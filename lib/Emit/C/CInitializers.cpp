@@ -45,6 +45,15 @@ bool CWalker::VisitStringLiteral(const StringLiteral *String) {
   return true;
 }
 
+/// Around its characters, they would make a statement expression.
+bool CWalker::TraverseParenExpr(const ParenExpr *Parentheses) {
+  const auto *String = dyn_cast<StringLiteral>(Parentheses->IgnoreParens());
+  if (!String || !String->isPRValue() || !lacksRoomForEnd(String))
+    return DeviceWalker::TraverseParenExpr(Parentheses);
+  replace(Parentheses->getSourceRange(), characters(String));
+  return true;
+}
+
 /// C++ refuses a jump past an initialiser, but not past an assignment.
 bool CWalker::VisitCompoundStmt(const CompoundStmt *Block) {
   // The earliest token from which a jump leads to a label further down.

@@ -32,6 +32,7 @@ public:
   bool TraverseInitListExpr(const clang::InitListExpr *List) override;
   bool TraverseCompoundLiteralExpr(
       const clang::CompoundLiteralExpr *Literal) override;
+  bool TraverseParenExpr(const clang::ParenExpr *Parentheses) override;
   bool VisitStringLiteral(const clang::StringLiteral *String) override;
   bool VisitCastExpr(const clang::CastExpr *Cast) override;
   bool VisitCompoundStmt(const clang::CompoundStmt *Block) override;

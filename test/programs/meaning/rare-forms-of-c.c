@@ -41,7 +41,8 @@ int main(void) {
     struct style look = {.bits = 0x20001};
     __auto_type parts = look.parts;
     got[0] = a == YES && parts.high == 2;
-    got[1] = letters(s);
+    char pair[2] = ("xy");
+    got[1] = letters(s) + pair[1] - 'y';
     got[2] = ((union number)2.5f).real * 2 + ((union number)(got[0] + 1)).whole;
     got[3] = any('\1', 2.0f);
   }
