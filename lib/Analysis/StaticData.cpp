@@ -76,6 +76,7 @@ private:
   const APValue *initialValue(const Object &O, APValue &Storage) const;
   void addInitial(const APValue &Value, QualType T, unsigned Holder,
                   int64_t Offset);
+  void addWritten(const Expr *Value, unsigned Holder, int64_t Offset);
   void addPointers(QualType T, Pointers Place);
   bool isFollowed(QualType T) const;
 
@@ -85,7 +86,9 @@ private:
   std::vector<QualType> Types;
   llvm::DenseMap<const void *, unsigned> Positions;
   llvm::SmallPtrSet<const Type *, 8> Followed;
-  bool FollowsAll = false;
+  /// Pointers that become numbers, and whether any number becomes a pointer.
+  std::vector<QualType> Numbered;
+  bool MakesPointers = false, FollowsAll = false;
 };
 
 } // namespace
@@ -199,6 +202,32 @@ void Finder::addInitial(const APValue &Value, QualType T, unsigned Holder,
   }
 }
 
+/// Part by part, for an initialiser that is no constant as a whole, such as one
+/// with a flexible array member.
+void Finder::addWritten(const Expr *Value, unsigned Holder, int64_t Offset) {
+  const QualType T = Value->getType();
+  const auto *List = dyn_cast<InitListExpr>(Value->IgnoreImplicit());
+  if (!holdsPointers(T) || Value->isValueDependent() || Value->isGLValue())
+    return;
+  if (Expr::EvalResult Part; Value->EvaluateAsRValue(Part, U.Context))
+    return addInitial(Part.Val, T, Holder, Offset);
+  if (!List || List->isTransparent())
+    return;
+  if (const ArrayType *Array = U.Context.getAsArrayType(T)) {
+    for (auto [I, Element] : llvm::enumerate(List->inits()))
+      addWritten(Element, Holder,
+                 Offset + int64_t(I) * sizeOf(U, Array->getElementType()));
+  } else if (T->isStructureOrClassType()) {
+    unsigned Next = 0;
+    forEachPart(U.Context, T->getAsRecordDecl(),
+                [&](QualType, int64_t At, const FieldDecl *Field) {
+                  if ((!Field || !Field->isUnnamedBitField()) &&
+                      Next < List->getNumInits())
+                    addWritten(List->getInit(Next++), Holder, Offset + At);
+                });
+  }
+}
+
 /// The program may aim any of the others at a static object later.
 void Finder::addPointers(QualType T, Pointers Place) {
   if (isDataPointer(T)) {
@@ -255,7 +284,13 @@ void Finder::noteUses(const Stmt *Code, bool InKernel) {
       Follow(Element->getBase());
     } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
       Follow(Member->getBase());
+    } else if (S->getStmtClass() == Stmt::BinaryOperatorClass &&
+               cast<BinaryOperator>(S)->getOpcode() == BO_PtrMemI) {
+      Follow(cast<BinaryOperator>(S)->getLHS());
     } else if (const auto *Cast = dyn_cast<CastExpr>(S)) {
+      if (Cast->getCastKind() == CK_PointerToIntegral)
+        Numbered.push_back(Cast->getSubExpr()->getType());
+      MakesPointers |= Cast->getCastKind() == CK_IntegralToPointer;
       const QualType From = Cast->getSubExpr()->getType(), To = Cast->getType();
       if (From->isPointerType() && To->isPointerType() &&
           pointeeOf(From) != pointeeOf(To))
@@ -283,12 +318,20 @@ void Finder::noteUses(const Reach &Called) {
 }
 
 StaticData Finder::finish() {
+  if (MakesPointers)
+    for (const QualType T : Numbered)
+      noteFollowed(T);
   // The list grows meanwhile.
   for (unsigned Next = 0; Next < Types.size(); ++Next) {
     const QualType T = Types[Next];
-    if (APValue Storage; holdsPointers(T))
-      if (const APValue *Value = initialValue(Result.Objects[Next], Storage))
-        addInitial(*Value, T, Next, 0);
+    if (!holdsPointers(T))
+      continue;
+    const VarDecl *V = Result.Objects[Next].Var;
+    APValue Storage;
+    if (const APValue *Value = initialValue(Result.Objects[Next], Storage))
+      addInitial(*Value, T, Next, 0);
+    else if (V && initializing(V))
+      addWritten(initializing(V)->getInit(), Next, 0);
   }
   if (Result.Held.empty())
     return {};

@@ -88,6 +88,7 @@ std::optional<Translation> translate(const Unit &U) {
   if (U.Options.Gpu) {
     warnOfSlowLoops(U, Decided);
     warnOfRaces(U, Decided);
+    warnOfStoredPointers(U, Decided);
   }
   describe(U, Decided, Kernels, Result);
   if (U.Options.DumpsPlan) {

@@ -24,6 +24,14 @@ struct {
   short items[];
 } flexible = {3, {4, 5, 6}};
 
+struct {
+  int count;
+  long *items[];
+} listed = {2, {&(long){30}, &(long){40}}};
+struct {
+  double *data;
+} numbered = {&(double){0.5}};
+
 static void put(char c) {
   if (cursor < end)
     *cursor++ = c;
@@ -86,6 +94,10 @@ int main(void) {
 #pragma acc serial copy(got)
   got += flexible.items[1];
   CHECK(got == 20 && counts[1] == 10 && flexible.items[2] == 7);
+
+#pragma acc serial copy(got)
+  got = *listed.items[1] * *(double *)(unsigned long)numbered.data;
+  CHECK(got == 20);
   if (!wrong)
     puts("ok");
 }

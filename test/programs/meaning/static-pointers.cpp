@@ -21,6 +21,19 @@ struct Counter {
 int Counter::count = 1;
 int *Counter::where = &count;
 
+// Its initialiser is no constant as a whole.
+struct {
+  tables::View *view;
+  int late;
+} partly = {&tables::all, Counter::count};
+
+int through(int tables::View::*member) {
+  int got = 0;
+#pragma acc serial copy(got)
+  got = partly.view->*member + partly.late;
+  return got;
+}
+
 template <class T> T sum() {
   T total = 0;
 #pragma acc parallel loop reduction(+ : total)
@@ -33,6 +46,6 @@ int main() {
 #pragma acc serial
   Counter::add(2);
   if (sum<int>() == 8 && sum<float>() == 8 && Counter::count == 3 &&
-      Counter::where == &Counter::count)
+      Counter::where == &Counter::count && through(&tables::View::size) == 4)
     std::puts("ok");
 }

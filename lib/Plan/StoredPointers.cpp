@@ -1,0 +1,62 @@
+// A static pointer that a region follows holds a device address meanwhile. Only
+// in static objects is that turned back into the host's:
+//
+//   size[i] = strlen(names[i]);
+//   label[i] = names[i];          the host cannot follow label[i]
+
+#include "acc2cuda/Analysis/Effects.h"
+#include "acc2cuda/Analysis/StaticData.h"
+#include "acc2cuda/Plan/Warnings.h"
+
+using namespace clang;
+
+namespace acc2cuda {
+
+/// The variable from which elements, members and `*` lead to \p Place.
+static const VarDecl *rootOf(const Expr *Place) {
+  Place = Place->IgnoreParenImpCasts();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Place))
+    return rootOf(Element->getBase());
+  if (const auto *Member = dyn_cast<MemberExpr>(Place))
+    return rootOf(Member->getBase());
+  const auto *Unary = dyn_cast<UnaryOperator>(Place);
+  return Unary ? rootOf(Unary->getSubExpr()) : variableOf(Place);
+}
+
+static void findStores(const Unit &U, const Directive &Construct) {
+  const Effects &Done = effectsOf(U, Construct.Body);
+  const StaticData Data = findStaticData(U, Construct);
+  auto IsListed = [&](const VarDecl *V) {
+    return llvm::any_of(Data.Objects, [V](const StaticData::Object &Each) {
+      return Each.Var == V;
+    });
+  };
+  auto IsTranslated = [&](const VarDecl *V) {
+    return llvm::any_of(Data.Held, [&](const StaticData::Pointers &Each) {
+      return Each.Target && Data.Objects[Each.Holder].Var == V;
+    });
+  };
+  walk(Construct.Body, [&](const Stmt *S) {
+    const auto *Set = dyn_cast<BinaryOperator>(S);
+    if (!Set || Set->getOpcode() != BO_Assign ||
+        !Set->getType()->isPointerType() || variableOf(Set->getLHS()))
+      return true;
+    const VarDecl *To = rootOf(Set->getLHS()), *From = rootOf(Set->getRHS());
+    if (To && From && IsTranslated(From) && !IsListed(To) && !Done.declares(To))
+      warnWithoutFailing(U, Set->getBeginLoc(),
+                         "this region follows the pointers of '" +
+                             From->getName() + "', so '" + To->getName() +
+                             "' may get a device address, which the host "
+                             "cannot use; store an index, or copy the pointer "
+                             "in a region of its own");
+    return true;
+  });
+}
+
+void warnOfStoredPointers(const Unit &U, const Plan &Decided) {
+  for (const Region &R : Decided.Regions)
+    if (effectsOf(U, R.Construct->Body).StoresPointer)
+      findStores(U, *R.Construct);
+}
+
+} // namespace acc2cuda
