@@ -1,9 +1,16 @@
+// Pointers that a region sets, and that the host cannot use afterwards.
+//
 // A static pointer that a region follows holds a device address meanwhile. Only
 // in static objects is that turned back into the host's:
 //
 //   size[i] = strlen(names[i]);
 //   label[i] = names[i];          the host cannot follow label[i]
+//
+// A pointer variable that a launch of `kernels` moves is not copied back:
+//
+//   while (*p) p++;               the host's p stays where it was
 
+#include "Planner.h"
 #include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/StaticData.h"
 #include "acc2cuda/Plan/Warnings.h"
@@ -53,10 +60,38 @@ static void findStores(const Unit &U, const Directive &Construct) {
   });
 }
 
+static void findMoves(const Unit &U, const Region &R) {
+  const Directive &Construct = *R.Construct;
+  VariableSet Moved;
+  forEachStep(R.Root, [&](const HostStep &Step) {
+    if (Step.Main)
+      for (const auto &[V, Use] : Step.Main->Used.Variables)
+        if (Use.Written && objectType(V)->isPointerType())
+          Moved.insert(V);
+  });
+  if (Moved.empty())
+    return;
+  const Liveness Live(U, Construct.Function);
+  const RegionContext Around{U, Live, Construct.Function, &Construct};
+  const Effects &Whole = effectsOf(U, Construct.Body);
+  for (const VarDecl *V : Whole.Variables.keys())
+    if (Moved.contains(V) && !Whole.declares(V) &&
+        Around.sharingOf(V) == Sharing::Pointer &&
+        !Around.visibleClause(V, /*Whole=*/true) &&
+        Live.isLiveAfter(Construct.Body, V, Construct.Function->getBody()))
+      warnWithoutFailing(U, Construct.Location,
+                         "the device moves the pointer '" + V->getName() +
+                             "', and code after this region will not see "
+                             "that; keep an index instead");
+}
+
 void warnOfStoredPointers(const Unit &U, const Plan &Decided) {
-  for (const Region &R : Decided.Regions)
+  for (const Region &R : Decided.Regions) {
     if (effectsOf(U, R.Construct->Body).StoresPointer)
       findStores(U, *R.Construct);
+    if (R.Construct->isKernels())
+      findMoves(U, R);
+  }
 }
 
 } // namespace acc2cuda

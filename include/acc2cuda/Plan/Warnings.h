@@ -16,7 +16,7 @@ void warnOfSlowLoops(const Unit &U, const Plan &Decided);
 /// Of each variable from outside a region that all threads of a loop write.
 void warnOfRaces(const Unit &U, const Plan &Decided);
 
-/// Of each store that may hand the host a static pointer's device address.
+/// Of each pointer that a region sets and the host then cannot use.
 void warnOfStoredPointers(const Unit &U, const Plan &Decided);
 
 } // namespace acc2cuda
