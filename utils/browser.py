@@ -1,11 +1,9 @@
 """Drives headless Chromium with real input events, over its debugging pipe."""
 
-import base64
 import json
 import os
 import subprocess
 import tempfile
-from pathlib import Path
 from typing import Any
 
 FLAGS = [
@@ -141,6 +139,3 @@ class Browser:
                     modifiers=CONTROL if control else 0,
                 )
         self.settle()
-
-    def screenshot(self, path: Path) -> None:
-        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))

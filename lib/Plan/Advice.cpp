@@ -49,14 +49,18 @@ void findUncoalesced(const Unit &U, const Kernel &K, std::vector<Remark> &Out) {
       while (isa<MemberExpr>(Element) && !cast<MemberExpr>(Element)->isArrow())
         Element = cast<MemberExpr>(Element)->getBase()->IgnoreParenImpCasts();
       const std::string Text = spelling(U, Element);
+      const char *Remedy =
+          Access->What == Stride::Kind::Adjacent &&
+                  Element->getType()->isRecordType()
+              ? "keep each member in an array of its own"
+              : "put vector on the loop over the last subscript, or transpose "
+                "the data";
       if (Named.insert(Text).second)
         Out.push_back(
             {Element->getBeginLoc(), K.Function,
              llvm::formatv("{0} is not coalesced: neighbouring threads differ "
-                           "in {1}, and their elements lie far apart; put "
-                           "vector on the loop over the last subscript, or "
-                           "transpose the data",
-                           Text, Index->getName())});
+                           "in {1}, and their elements lie far apart; {2}",
+                           Text, Index->getName(), Remedy)});
     }
   }
 }

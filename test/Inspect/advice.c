@@ -35,3 +35,14 @@ void steps(float *a) {
       a[j] += grid[0][j];
   }
 }
+
+struct body {
+  double x, y, z, mass;
+};
+
+void members(struct body *restrict bodies) {
+#pragma acc parallel loop present(bodies)
+  for (int i = 0; i < N; ++i)
+    // CHECK: [[@LINE+1]], bodies[i] is not coalesced: {{.*}}; keep each member in an array of its own
+    bodies[i].x += bodies[i].mass;
+}

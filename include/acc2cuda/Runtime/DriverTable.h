@@ -25,7 +25,6 @@ enum class Result : int {
   OutOfMemory = 2,
   NotInitialized = 3,
   Deinitialized = 4,
-  NoDevice = 100,
   InvalidDevice = 101,
   InvalidImage = 200,
   InvalidContext = 201,

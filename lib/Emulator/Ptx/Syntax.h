@@ -46,7 +46,6 @@ std::optional<Space> spaceNamed(std::string_view Word);
 
 unsigned bytesOf(Type T);
 inline bool isSigned(Type T) { return T >= Type::S8 && T <= Type::S64; }
-inline bool isInteger(Type T) { return T >= Type::U8 && T <= Type::S64; }
 inline bool isReal(Type T) { return T >= Type::F16; }
 
 struct Operand {
