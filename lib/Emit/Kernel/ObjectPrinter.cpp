@@ -208,6 +208,12 @@ std::string ObjectPrinter::construct(const Node &N) {
                                                             : text(Value),
                   ");\n");
   std::string Type = typeOf(N);
+  // Clang 22 does not destroy the temporaries of `new T[m][n]{...}`.
+  if (const ArrayType *Rows = U.Context.getAsArrayType(N.Type);
+      Rows && Rows->getElementType()->isArrayType() &&
+      isa_and_nonnull<ExprWithCleanups>(Value) &&
+      isa<InitListExpr>(Value->IgnoreImplicit()))
+    return concat(Place, "acc::whole<", Type, ">{", arguments(Value), "};\n");
   if (StringRef(Type).contains('('))
     Type = concat("acc::detail::same_as<", Type, ">");
   return concat(Place, Type, Value ? arguments(Value) : "", ";\n");

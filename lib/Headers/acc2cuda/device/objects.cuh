@@ -46,6 +46,11 @@ template <class T> struct room {
   __device__ __forceinline__ T &object() { return *(T *)bytes; }
 };
 
+/// An array, for `::new` to construct as one object.
+template <class Array> struct whole {
+  Array elements;
+};
+
 /// Where `::new` constructs \p object, which has room but no value yet.
 template <class T> __device__ __forceinline__ void *at(T &object) {
   return (void *)&(const volatile char &)object;
