@@ -83,6 +83,8 @@ Error runAction(CompilerInstance &Compiler, FrontendAction &Action,
       new TextDiagnosticPrinter(Messages, Compiler.getDiagnosticOpts()));
   Compiler.setVerboseOutputStream(Messages);
   Compiler.LoadRequestedPlugins();
+  if (Compiler.getCodeGenOpts().TimePasses)
+    Compiler.createFrontendTimer();
   std::vector<const char *> LlvmFlags =
       pointersTo(Compiler.getFrontendOpts().LLVMArgs);
   if (!LlvmFlags.empty()) {
