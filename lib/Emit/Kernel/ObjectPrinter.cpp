@@ -213,7 +213,8 @@ std::string ObjectPrinter::construct(const Node &N) {
       Rows && Rows->getElementType()->isArrayType() &&
       isa_and_nonnull<ExprWithCleanups>(Value) &&
       isa<InitListExpr>(Value->IgnoreImplicit()))
-    return concat(Place, "acc::whole<", Type, ">{", arguments(Value), "};\n");
+    return concat(Place, "acc::array_object<", Type, ">{", arguments(Value),
+                  "};\n");
   if (StringRef(Type).contains('('))
     Type = concat("acc::detail::same_as<", Type, ">");
   return concat(Place, Type, Value ? arguments(Value) : "", ";\n");

@@ -47,7 +47,7 @@ template <class T> struct room {
 };
 
 /// An array, for `::new` to construct as one object.
-template <class Array> struct whole {
+template <class Array> struct array_object {
   Array elements;
 };
 
