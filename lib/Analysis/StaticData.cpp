@@ -9,7 +9,7 @@
 
 #include "acc2cuda/Analysis/StaticData.h"
 
-#include "acc2cuda/Analysis/Effects.h"
+#include "Summariser.h"
 #include "acc2cuda/Analysis/Reach.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/RecordLayout.h"
@@ -180,7 +180,8 @@ void Finder::addInitial(const APValue &Value, QualType T, unsigned Holder,
            .Offset = Offset,
            .AreFollowed = true,
            .Target = Target,
-           .TargetOffset = Value.getLValueOffset().getQuantity()});
+           .TargetOffset = Value.getLValueOffset().getQuantity(),
+           .Type = T});
     }
   } else if (Value.isArray()) {
     const QualType Element = U.Context.getAsArrayType(T)->getElementType();
@@ -357,7 +358,7 @@ static bool isSettledByClause(const Directive &Construct, const VarDecl *V) {
   return false;
 }
 
-StaticData findStaticData(const Unit &U, const Directive &Construct) {
+static StaticData search(const Unit &U, const Directive &Construct) {
   const Effects &Done = effectsOf(U, Construct.Body);
   Finder Find(U, Done);
   for (const VarDecl *V : Done.Variables.keys())
@@ -372,7 +373,7 @@ StaticData findStaticData(const Unit &U, const Directive &Construct) {
   return Find.finish();
 }
 
-StaticData findStaticData(const Unit &U, const FunctionDecl *Routine) {
+static StaticData search(const Unit &U, const FunctionDecl *Routine) {
   Finder Find(U, effectsOfFunction(U, Routine));
   const Reach Called = reachOfCall(U, Routine);
   Find.addUsedByRoutines(Called);
@@ -381,6 +382,23 @@ StaticData findStaticData(const Unit &U, const FunctionDecl *Routine) {
   Find.noteUses(Called);
   Find.noteFollowed(Routine->getReturnType());
   return Find.finish();
+}
+
+template <class Code>
+static const StaticData &remember(const Unit &U, const void *Key,
+                                  const Code &Searched) {
+  std::shared_ptr<StaticData> &Known = knownEffects(U).Statics[Key];
+  if (!Known)
+    Known = std::make_shared<StaticData>(search(U, Searched));
+  return *Known;
+}
+
+const StaticData &findStaticData(const Unit &U, const Directive &Construct) {
+  return remember(U, &Construct, Construct);
+}
+
+const StaticData &findStaticData(const Unit &U, const FunctionDecl *Routine) {
+  return remember(U, Routine, Routine);
 }
 
 int64_t flexibleBytesOf(const VarDecl *V) {

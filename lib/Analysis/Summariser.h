@@ -17,6 +17,7 @@
 namespace acc2cuda {
 
 struct AccessList;
+struct StaticData;
 struct Stride;
 
 /// The answers for one unit.
@@ -42,6 +43,8 @@ struct KnownEffects {
   std::map<const clang::Stmt *, BlockIndex> Blocks;
   std::map<const clang::Stmt *, std::shared_ptr<AccessList>> Traces;
   std::map<const clang::Stmt *, std::shared_ptr<std::vector<Stride>>> Strides;
+  /// By the construct or the routine.
+  std::map<const void *, std::shared_ptr<StaticData>> Statics;
 };
 KnownEffects &knownEffects(const Unit &U);
 

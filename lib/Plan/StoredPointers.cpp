@@ -13,51 +13,25 @@
 #include "Planner.h"
 #include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/StaticData.h"
+#include "acc2cuda/Analysis/StaticEscapes.h"
 #include "acc2cuda/Plan/Warnings.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 
-/// The variable from which elements, members and `*` lead to \p Place.
-static const VarDecl *rootOf(const Expr *Place) {
-  Place = Place->IgnoreParenImpCasts();
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Place))
-    return rootOf(Element->getBase());
-  if (const auto *Member = dyn_cast<MemberExpr>(Place))
-    return rootOf(Member->getBase());
-  const auto *Unary = dyn_cast<UnaryOperator>(Place);
-  return Unary ? rootOf(Unary->getSubExpr()) : variableOf(Place);
-}
-
 static void findStores(const Unit &U, const Directive &Construct) {
-  const Effects &Done = effectsOf(U, Construct.Body);
-  const StaticData Data = findStaticData(U, Construct);
-  auto IsListed = [&](const VarDecl *V) {
-    return llvm::any_of(Data.Objects, [V](const StaticData::Object &Each) {
-      return Each.Var == V;
-    });
-  };
-  auto IsTranslated = [&](const VarDecl *V) {
-    return llvm::any_of(Data.Held, [&](const StaticData::Pointers &Each) {
-      return Each.Target && Data.Objects[Each.Holder].Var == V;
-    });
-  };
-  walk(Construct.Body, [&](const Stmt *S) {
-    const auto *Set = dyn_cast<BinaryOperator>(S);
-    if (!Set || Set->getOpcode() != BO_Assign ||
-        !Set->getType()->isPointerType() || variableOf(Set->getLHS()))
-      return true;
-    const VarDecl *To = rootOf(Set->getLHS()), *From = rootOf(Set->getRHS());
-    if (To && From && IsTranslated(From) && !IsListed(To) && !Done.declares(To))
-      warnWithoutFailing(U, Set->getBeginLoc(),
+  // Only the runtime knows what the routines of other files follow.
+  if (findStaticData(U, Construct).Objects.empty())
+    return;
+  for (const StaticEscape &Each : findStaticEscapes(U, Construct))
+    if (Each.From)
+      warnWithoutFailing(U, Each.Where,
                          "this region follows the pointers of '" +
-                             From->getName() + "', so '" + To->getName() +
+                             Each.From->getName() + "', so '" + Each.To +
                              "' may get a device address, which the host "
                              "cannot use; store an index, or copy the pointer "
                              "in a region of its own");
-    return true;
-  });
 }
 
 static void findMoves(const Unit &U, const Region &R) {
@@ -87,8 +61,7 @@ static void findMoves(const Unit &U, const Region &R) {
 
 void warnOfStoredPointers(const Unit &U, const Plan &Decided) {
   for (const Region &R : Decided.Regions) {
-    if (effectsOf(U, R.Construct->Body).StoresPointer)
-      findStores(U, *R.Construct);
+    findStores(U, *R.Construct);
     if (R.Construct->isKernels())
       findMoves(U, R);
   }

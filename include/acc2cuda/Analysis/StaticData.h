@@ -27,6 +27,8 @@ struct StaticData {
     /// For a single one: where its initialiser aims it.
     std::optional<unsigned> Target;
     int64_t TargetOffset = 0;
+    /// Of a pointer with a Target.
+    clang::QualType Type;
   };
 
   /// Both are empty unless device code may follow such a pointer.
@@ -35,9 +37,11 @@ struct StaticData {
   std::vector<Pointers> Held;
 };
 
-StaticData findStaticData(const Unit &U, const Directive &Construct);
+/// The answer is worked out once, and lives as long as \p U.
+const StaticData &findStaticData(const Unit &U, const Directive &Construct);
 /// For a routine that regions of other files call.
-StaticData findStaticData(const Unit &U, const clang::FunctionDecl *Routine);
+const StaticData &findStaticData(const Unit &U,
+                                 const clang::FunctionDecl *Routine);
 
 /// What the initialiser of \p V gives a flexible array member, which `sizeof`
 /// leaves out.

@@ -143,8 +143,11 @@ std::string RoutineGlobals::ownCopies(const Region &R) {
 
 std::string RoutineGlobals::clauses(const Region &R) {
   const Reach Called = reachOf(U, R.Construct->Body);
-  const std::string Text =
+  std::string Text =
       clauses(Called, Called.Elsewhere.empty() ? "" : ownCopies(R));
+  if (!Called.Elsewhere.empty())
+    Text +=
+        Statics.escapes(findStaticEscapes(U, *R.Construct), /*InRegion=*/true);
   return Text + Statics.call(findStaticData(U, *R.Construct));
 }
 
@@ -189,8 +192,11 @@ std::string RoutineGlobals::exports() {
       Exported[mapperOf(U, F)] = F;
   std::string Text;
   for (const auto &[Mapper, F] : Exported) {
-    const std::string Body =
-        clauses(reachOfCall(U, F)) + Statics.call(findStaticData(U, F));
+    const Reach Called = reachOfCall(U, F);
+    const StaticData &Data = findStaticData(U, F);
+    std::string Body = clauses(Called) + Statics.call(Data);
+    if (!Data.Objects.empty() || !Called.Elsewhere.empty())
+      Body += Statics.escapes(findStaticEscapes(U, F), /*InRegion=*/false);
     if (Body.empty())
       continue;
     Routines.insert(Mapper);

@@ -64,11 +64,32 @@ std::string StaticTables::addressOf(const StaticData &Data, unsigned Position) {
   return Name;
 }
 
+void StaticTables::includeHeader() {
+  if (Declarations.empty())
+    Declarations = "#include <acc2cuda/statics.h>\n";
+}
+
+std::string StaticTables::escapes(ArrayRef<StaticEscape> All, bool InRegion) {
+  auto Name = [](StringRef Known) {
+    return Known.empty() ? "0" : quoted(Known);
+  };
+  std::string Text;
+  for (const StaticEscape &Each : All) {
+    // A region has had its warning if it sees both ends.
+    if (InRegion ? Each.From != nullptr : !Each.From && Each.To.empty())
+      continue;
+    includeHeader();
+    Text += concat("acc2cuda_static_escape(", HostRegion, ", ",
+                   Name(Each.From ? Each.From->getName() : ""), ", ",
+                   Name(Each.To), ");\n");
+  }
+  return Text;
+}
+
 std::string StaticTables::call(const StaticData &Data) {
   if (Data.Objects.empty())
     return "";
-  if (Declarations.empty())
-    Declarations = "#include <acc2cuda/statics.h>\n";
+  includeHeader();
   std::string Text = "{\nconst acc2cuda_static_object acc2cuda_objects[] = {\n";
   for (auto [Position, O] : llvm::enumerate(Data.Objects))
     Text +=

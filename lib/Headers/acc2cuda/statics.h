@@ -40,6 +40,12 @@ void acc2cuda_statics(acc2cuda_region *region,
                       const acc2cuda_static_pointers *pointers,
                       int pointer_count);
 
+/* Before acc2cuda_enter. Device code may store a pointer of the static `from`
+ * in what `to` leads to, for which the runtime warns. A null stands for a
+ * routine's callee or caller in another file, which tells its own end. */
+void acc2cuda_static_escape(acc2cuda_region *region, const char *from,
+                            const char *to);
+
 #ifdef __cplusplus
 }
 #endif

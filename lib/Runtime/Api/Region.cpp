@@ -243,6 +243,13 @@ void acc2cuda_statics(acc2cuda_region *R, const acc2cuda_static_object *Objects,
                   {Pointers, std::size_t(PointerCount)});
 }
 
+void acc2cuda_static_escape(acc2cuda_region *R, const char *From,
+                            const char *To) {
+  if (!R->Statics)
+    R->Statics.emplace();
+  R->Statics->noteEscape(From, To);
+}
+
 void acc2cuda_enter(acc2cuda_region *R) {
   R->IsStructured = true;
   actOnData(*R, acc_construct_data, [&](Work &W) {

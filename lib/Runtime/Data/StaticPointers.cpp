@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <utility>
 
 namespace acc2cuda::runtime {
@@ -86,6 +87,25 @@ void StaticPointers::add(std::span<const acc2cuda_static_object> NewObjects,
          Each.target == ACC2CUDA_NO_TARGET ? nullptr : Listed[Each.target],
          Each.are_followed != 0, Each.is_end != 0});
   }
+}
+
+void StaticPointers::noteEscape(const char *From, const char *To) {
+  if (From && (To || !EscapesFrom))
+    EscapesFrom = From;
+  if (To && (From || !EscapesTo))
+    EscapesTo = To;
+}
+
+/// Once for each region of the program.
+void StaticPointers::warnOfEscape(const Site &Where) const {
+  static std::mutex Mutex;
+  static auto *const Warned = new std::set<std::string>;
+  const std::scoped_lock Lock(Mutex);
+  if (Warned->insert(Where.str()).second)
+    printLine(format("%s: warning: a routine of this region follows the "
+                     "pointers of '%s', so '%s' may get a device address, "
+                     "which the host cannot use; store an index instead",
+                     Where.str().c_str(), EscapesFrom, EscapesTo));
 }
 
 /// Visits each pointer once, and one with an initial target as such.
@@ -187,6 +207,8 @@ void StaticPointers::enter(Work &W, Clauses &Data) {
     }
   }
   Updates.flush();
+  if (EscapesFrom && EscapesTo && !Translated.empty())
+    warnOfEscape(W.Where);
 }
 
 /// 0 unless `Address` lies in the copy of one of the objects, or at its end.

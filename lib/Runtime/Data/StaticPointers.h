@@ -14,6 +14,8 @@ class StaticPointers {
 public:
   void add(std::span<const acc2cuda_static_object> NewObjects,
            std::span<const acc2cuda_static_pointers> Pointers);
+  /// See acc2cuda_static_escape.
+  void noteEscape(const char *From, const char *To);
   /// After enterData. The targets that it maps become pieces of `Data`.
   void enter(Work &W, Clauses &Data);
   /// Before leaveData.
@@ -46,6 +48,7 @@ private:
                 std::vector<Aim> &Found);
   HostPtr hostAddress(Work &W, DevicePtr Address, Object *Likely);
   void restore(Work &W, const Clauses &Data, const Object &O, const Mapping &M);
+  void warnOfEscape(const Site &Where) const;
 
   /// By their first byte.
   std::map<HostPtr, Object> Objects;
@@ -53,6 +56,8 @@ private:
   /// The pointers that `enter` attached.
   std::set<HostPtr> Translated;
   bool MapsTargets = false;
+  /// The names at the two ends of an escape, as far as they are known.
+  const char *EscapesFrom = nullptr, *EscapesTo = nullptr;
 };
 
 } // namespace acc2cuda::runtime

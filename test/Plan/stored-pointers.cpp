@@ -1,0 +1,46 @@
+// RUN: %acc2cuda++ --emit=cuda %s -o %t.cu 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+
+const char *names[] = {"low", "high"};
+
+struct Label {
+  Label(const char *Text) : Text(Text) {}
+  void set(const char *const &New) { Text = New; }
+  const char *Text;
+};
+
+struct Chart {
+  const char *Titles[2];
+  char Letters[2];
+
+  void fill(Label *Made, Label *Set, const char **Captured) {
+    // CHECK-DAG: :[[@LINE+2]]:{{.*}} warning: {{.*}} 'names', so 'Set' may
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'names', so 'Captured' may
+#pragma acc parallel loop copy(Made[ : 2], Set[ : 2], Captured[ : 2])
+    for (int I = 0; I < 2; I++) {
+      const char *&Name = names[I];
+      Letters[I] = *Name;
+      // CHECK-DAG: :[[@LINE+1]]:7: warning: {{.*}} 'names', so 'this' may
+      Titles[I] = Name;
+      // CHECK-DAG: :[[@LINE+1]]:7: warning: {{.*}} 'names', so 'Made' may
+      Made[I] = Label(Name);
+      Set[I].set(Name);
+      [=, Own = Name] { Captured[I] = Own; }();
+    }
+  }
+
+  void ordinary(Label *To, const Label *From) {
+#pragma acc parallel loop copy(To[ : 2]) copyin(From[ : 2])
+    for (int I = 0; I < 2; I++) {
+      Label Own(names[0]);
+      Own.set(names[I]);
+      Letters[I] = *Own.Text;
+      To[I] = From[I];
+    }
+  }
+};
+
+void use(Chart &C) {
+  C.fill(nullptr, nullptr, nullptr);
+  C.ordinary(nullptr, nullptr);
+}
