@@ -64,17 +64,23 @@ void Summariser::noteRoutine(const FunctionDecl *Callee,
     Result.ParallelRoutines.insert_range(Inside->ParallelRoutines);
 }
 
+/// Whether an address is kept where it may be written through. What a local
+/// name or a closure does with one is known, and is among \p How.
+static bool keepsToWrite(Touches How) {
+  return (How & (Lose | Return)) || ((How & Keeps) && (How & Writes));
+}
+
 /// Whether a function that does \p Use with \p V, which is its caller's or a
 /// global, may come by an address that it could write through.
 static bool givesAddress(const VarDecl *V, const VariableUse &Use,
                          bool ByValue) {
   const QualType T = objectType(V);
-  if (!ByValue && (Use.Itself & Keeps))
+  if (!ByValue && keepsToWrite(Use.Itself))
     return true;
-  return T->isPointerType()
-             ? (Use.Target & (Keeps | (ByValue ? 0U : Writes))) ||
-                   holdsPointers(T->getPointeeType())
-             : holdsPointers(T);
+  return T->isPointerType() ? keepsToWrite(Use.Target) ||
+                                  (!ByValue && (Use.Target & Writes)) ||
+                                  holdsPointers(T->getPointeeType())
+                            : holdsPointers(T);
 }
 
 /// Only the pointer that was passed is the caller's to account for; any other
@@ -86,7 +92,7 @@ void Summariser::followOwnPointers(const FunctionDecl *Definition) {
   const bool ThisGivesAddress =
       (Result.This || Result.Self.Target) &&
       (!Method || !Method->isImplicitObjectMemberFunction() ||
-       (Result.Self.Target & Keeps) ||
+       keepsToWrite(Result.Self.Target) ||
        holdsPointers(Method->getFunctionObjectParameterType()));
   bool Confined = !Result.Roams && !Result.Atomics && !ThisGivesAddress &&
                   !knownEffects(U).Cycle;
