@@ -79,7 +79,8 @@ bool isAtomicByDialect(const Unit &U, const Region &R,
 
 class Describer {
 public:
-  Describer(const Unit &U, Translation &Result) : U(U), Result(Result) {}
+  Describer(const Unit &U, const LinkNames &Links, Translation &Result)
+      : U(U), Links(Links), Result(Result) {}
   void remark(const FunctionDecl *In, SourceLocation Where,
               const std::string &Text,
               RemarkLine::Group Kind = RemarkLine::Group::Accel);
@@ -99,6 +100,7 @@ private:
   void kernel(const Kernel &K);
 
   const Unit &U;
+  const LinkNames &Links;
   Translation &Result;
 };
 
@@ -256,9 +258,8 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
                     ", which is copied back, because it is changed under "
                     "atomic; standard OpenACC makes it firstprivate"));
   }
-  const RoutineGlobals Globals(U, Result.Cuda.FileLocalVariables);
   for (const auto &[V, Changed] : reachOf(U, D.Body).Globals)
-    if (Globals.isLinked(V))
+    if (Links.contains(V))
       remark(D.Function, D.Location,
              concat("Generating implicit ",
                     item({V, Changed ? DataClause::Copy : DataClause::CopyIn}),
@@ -296,8 +297,8 @@ void Describer::region(const Region &R, const WrittenKernels &Kernels) {
 } // namespace
 
 void describe(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
-              Translation &Result) {
-  Describer Words(U, Result);
+              const LinkNames &Links, Translation &Result) {
+  Describer Words(U, Links, Result);
   for (const Kernel *K : Kernels.keys())
     if (K->Reshaped)
       Words.Cached.insert_range(K->Reshaped->Cached);

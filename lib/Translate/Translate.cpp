@@ -90,7 +90,7 @@ std::optional<Translation> translate(const Unit &U) {
     warnOfRaces(U, Decided);
     warnOfStoredPointers(U, Decided);
   }
-  describe(U, Decided, Kernels, Result);
+  describe(U, Decided, Kernels, Source.links(), Result);
   if (U.Options.DumpsPlan) {
     for (const Kernel *K : Kernels.keys())
       Result.Plan += dumpTree(U, *K);

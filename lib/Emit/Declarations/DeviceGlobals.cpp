@@ -3,15 +3,26 @@
 
 #include "DeviceWalker.h"
 #include "acc2cuda/Analysis/DeviceVariables.h"
+#include "acc2cuda/Analysis/Reach.h"
 #include "acc2cuda/Analysis/Syntax.h"
-#include "acc2cuda/Emit/Host/RoutineGlobals.h"
 #include "acc2cuda/Frontend/NonStandard.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 
-std::string DeviceUnit::symbol(const VarDecl *V) {
+/// The pointer through which device code reaches \p V.
+static std::string linkName(const VarDecl *V) {
+  std::string Name = V->getNameAsString() + "_link";
+  for (const DeclContext *Outer = V->getDeclContext(); Outer;
+       Outer = Outer->getParent())
+    if (const auto *Scope = dyn_cast<NamedDecl>(Outer);
+        Scope && Scope->getIdentifier() && !isa<FunctionDecl>(Scope))
+      Name = (Scope->getName() + "_" + Name).str();
+  return Name;
+}
+
+std::string DeviceUnit::flatName(const VarDecl *V) const {
   const DataItem *Item = U.Directives.declareOf(V);
   if (Item ? Item->Clause == DataClause::Link : isUndeclaredGlobal(U, V))
     return linkName(V);
@@ -23,6 +34,34 @@ std::string DeviceUnit::symbol(const VarDecl *V) {
         Named && Named->getIdentifier() && !V->isLocalExternDecl())
       Result = Named->getName().str() + "_" + Result;
   return Names.spell(Result);
+}
+
+/// `a::x` and `a_x` have one flat name. Other files count on that of a variable
+/// that they share, so one that is this file's own gives way.
+std::string DeviceUnit::symbol(const VarDecl *V) {
+  auto IsShared = [&](const VarDecl *Each) {
+    return U.Directives.declareOf(Each) && Each->isExternallyVisible();
+  };
+  if (Symbols.empty())
+    for (const Decl *Declared : U.Directives.Declared.keys())
+      if (IsShared(cast<VarDecl>(Declared)))
+        SymbolOwners.try_emplace(flatName(cast<VarDecl>(Declared)));
+  const auto [Known, IsNew] = Symbols.try_emplace(V->getCanonicalDecl());
+  if (!IsNew)
+    return Known->second;
+  const std::string Wanted = flatName(V);
+  std::string Name = Wanted;
+  for (unsigned Number = 2;
+       !IsShared(V) &&
+       (SymbolOwners.contains(Name) || (Name != Wanted && Names.isTaken(Name)));
+       ++Number)
+    Name = Wanted + "_" + std::to_string(Number);
+  if (const VarDecl *Other = std::exchange(SymbolOwners[Name], V))
+    U.error(V->getLocation(),
+            "'" + V->getQualifiedNameAsString() + "' and '" +
+                Other->getQualifiedNameAsString() + "' would both be '" + Name +
+                "' on the device; rename one, or make it 'static'");
+  return Known->second = Name;
 }
 
 /// CUDA has no static members in device memory.
@@ -43,7 +82,8 @@ std::optional<std::string> DeviceUnit::replacementFor(const VarDecl *V) {
         U.Context.Idents.find(Link) != U.Context.Idents.end();
     return (MayBeHidden ? "(*::" : "(*") + Link + ")";
   }
-  if (Item && !V->getDeclContext()->getRedeclContext()->isTranslationUnit())
+  if (Item && (!V->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+               symbol(V) != flatName(V)))
     return symbol(V);
   if (needsTwinOutsideClass(U, V))
     return localName(V);
@@ -117,6 +157,8 @@ void DeviceUnit::defineDeclared(const VarDecl *V, DataClause Clause) {
     Declaration += initializerText(Definition);
   if (!V->isExternallyVisible() || Undeclared)
     FileLocalVariables.push_back(symbol(V));
+  if (Undeclared)
+    Links[V->getCanonicalDecl()] = symbol(V);
   Chunk &Added = addText(Definition ? Definition : V, Declaration + ";");
   Added.Namespace = nullptr;
   Prototypes[V->getCanonicalDecl()] = &Added;

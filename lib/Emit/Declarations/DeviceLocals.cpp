@@ -130,7 +130,7 @@ std::string DeviceUnit::inputName(const VarDecl *V) {
   if (Table->second[V->getName()].size() <= 1)
     return Names.spell(V->getName());
   std::string Flat = V->getTemplateSpecializationKind() == TSK_Undeclared
-                         ? symbol(V)
+                         ? flatName(V)
                          : wordsOf(acc2cuda::qualifiedName(U, V)).substr(1);
   return freshName(Flat == V->getName() ? "global_" + Flat : Flat);
 }
@@ -269,7 +269,7 @@ std::string DeviceUnit::localName(const NamedDecl *D) {
              std::to_string(U.Context.getSourceManager().getPresumedLineNumber(
                  D->getLocation()));
   else if (Member && Member->isStaticDataMember())
-    Wanted = symbol(Member);
+    Wanted = flatName(Member);
   else if (isInCompute(D) &&
            (!isa<TagDecl>(D) || !isMisplacedInCxx(Log, cast<TagDecl>(D))))
     return Wanted;

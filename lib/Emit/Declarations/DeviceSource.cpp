@@ -91,8 +91,6 @@ ArrayRef<PointerTarget> DeviceSource::pointerTargets() const {
   return Self->Pointers.Targets;
 }
 
-ArrayRef<std::string> DeviceSource::fileLocalVariables() const {
-  return Self->FileLocalVariables;
-}
+const LinkNames &DeviceSource::links() const { return Self->Links; }
 
 } // namespace acc2cuda

@@ -147,6 +147,9 @@ public:
   /// The expression for a variable that the `.cu` defines, where that is not
   /// what the source calls it.
   std::optional<std::string> replacementFor(const clang::VarDecl *V);
+  /// `a_x` for `a::x`, or `a_x_link` if the `.cu` has a pointer to it.
+  std::string flatName(const clang::VarDecl *V) const;
+  /// That name, made unique, for a variable in a `declare` or such a pointer.
   std::string symbol(const clang::VarDecl *V);
   /// Gives a constant an address. Returns false if it keeps the user's text.
   bool giveStorage(const clang::VarDecl *V);
@@ -207,6 +210,7 @@ public:
   PointerNeeds Pointers;
   std::vector<HostOnlyPart> HostOnly;
   std::vector<std::string> FileLocalVariables;
+  LinkNames Links;
   llvm::DenseSet<const clang::VarDecl *> Redeclared;
   /// The code being walked never runs on the device: its functions need only be
   /// declared. These wait in Unevaluated.
@@ -386,6 +390,9 @@ private:
       Closures;
   /// Of namespaces, closures and lifted declarations that we have named.
   llvm::StringSet<> GivenNames;
+  llvm::DenseMap<const clang::VarDecl *, std::string> Symbols;
+  /// Null for a name that is set aside.
+  llvm::StringMap<const clang::VarDecl *> SymbolOwners;
   llvm::DenseMap<const clang::Decl *, std::string> LocalNames;
   llvm::DenseMap<const clang::FunctionDecl *, llvm::StringSet<>> Identifiers;
   llvm::DenseMap<const clang::FunctionDecl *,

@@ -38,8 +38,7 @@ class HostWriter {
 public:
   HostWriter(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
              DeviceSource &Source)
-      : Globals(U, Source.fileLocalVariables()), U(U), Kernels(Kernels),
-        Source(Source) {
+      : Globals(U, Source.links()), U(U), Kernels(Kernels), Source(Source) {
     for (const Region &R : Decided.Regions)
       Regions[R.Construct] = &R;
   }

@@ -30,11 +30,6 @@ std::string identifierFrom(std::string Text) {
   return Text;
 }
 
-/// The host may be unable to spell the variable where a region stands: it may
-/// be hidden, private or declared later. So it gets a second name, by its
-/// symbol.
-std::string aliasOf(const VarDecl *V) { return "acc2cuda_" + linkName(V); }
-
 std::string symbolOf(const Unit &U, const NamedDecl *D) {
   return ASTNameGenerator(U.Context).getName(D);
 }
@@ -105,18 +100,13 @@ bool hasOwnCopy(const Kernel &K, const VarDecl *V) {
 
 } // namespace
 
-std::string linkName(const VarDecl *V) {
-  std::string Name = V->getNameAsString() + "_link";
-  for (const DeclContext *Outer = V->getDeclContext(); Outer;
-       Outer = Outer->getParent())
-    if (const auto *Scope = dyn_cast<NamedDecl>(Outer);
-        Scope && Scope->getIdentifier() && !isa<FunctionDecl>(Scope))
-      Name = concat(Scope->getName(), "_", Name);
-  return Name;
-}
-
-bool RoutineGlobals::isLinked(const VarDecl *V) const {
-  return llvm::is_contained(Defined, linkName(V));
+/// The host may be unable to spell the variable where a region stands: it may
+/// be hidden, private or declared later. So it gets a second name, by its
+/// symbol.
+std::string RoutineGlobals::aliasOf(const VarDecl *V) {
+  const std::string New =
+      concat("acc2cuda_", V->getName(), "_alias", Aliases.size());
+  return Aliases.try_emplace(V, New).first->second;
 }
 
 /// Only the runtime can tell whether a routine in another file uses a global
@@ -134,7 +124,6 @@ std::string RoutineGlobals::ownCopies(const Region &R) {
     });
     if (!Own)
       continue;
-    Aliased.insert(V);
     Text += concat("acc2cuda_own_copy(", HostRegion, ", ", aliasOf(V), ", ",
                    int(Use.mayChange()), ");\n");
   }
@@ -154,10 +143,9 @@ std::string RoutineGlobals::clauses(const Region &R) {
 std::string RoutineGlobals::clauses(const Reach &Called, StringRef Between) {
   std::string Text;
   for (const auto &[V, Changed] : Called.Globals) {
-    if (!isLinked(V))
+    if (!Links.contains(V))
       continue;
     Variables.insert(V);
-    Aliased.insert(V);
     auto Clause = [&](DataClause Kind, int64_t Offset, int64_t Bytes) {
       Text += concat(
           "acc2cuda_object(", HostRegion, ", ", actionOf({Kind}),
@@ -211,9 +199,9 @@ std::string RoutineGlobals::exports() {
 
 std::string RoutineGlobals::declarations() const {
   std::string Text = Statics.Declarations;
-  for (const VarDecl *V : Aliased)
-    Text += concat("extern char ", aliasOf(V), "[] __asm__(",
-                   quoted(symbolOf(U, V)), ");\n");
+  for (const auto &[V, Alias] : Aliases)
+    Text += concat("extern char ", Alias, "[] __asm__(", quoted(symbolOf(U, V)),
+                   ");\n");
   for (const std::string &Mapper : Routines)
     Text +=
         concat(U.Context.getLangOpts().CPlusPlus ? "extern \"C\" " : "",
@@ -225,8 +213,8 @@ std::string RoutineGlobals::registrations() const {
   std::string Text = Statics.Registrations;
   for (const VarDecl *V : Variables)
     Text += concat("acc2cuda_declare(&acc2cuda_this_module, ACC2CUDA_LINK, ",
-                   quoted(V->getName()), ", ", quoted(linkName(V)), ", ",
-                   aliasOf(V), ", ", sizeOf(U, V), ");\n");
+                   quoted(V->getName()), ", ", quoted(Links.at(V)), ", ",
+                   Aliases.lookup(V), ", ", sizeOf(U, V), ");\n");
   return Text;
 }
 

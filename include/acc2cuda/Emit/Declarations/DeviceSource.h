@@ -17,6 +17,9 @@ namespace acc2cuda {
 
 class DeviceUnit;
 
+/// The pointer through which routines reach each global with no `declare`.
+using LinkNames = llvm::DenseMap<const clang::VarDecl *, std::string>;
+
 /// A function or virtual table whose address on the host the device can follow.
 struct PointerTarget {
   /// Of the device variable that holds the function's address, or is the table.
@@ -94,8 +97,8 @@ public:
   /// After finish(): device code may get or keep a pointer to a function.
   bool followsPointers() const;
   llvm::ArrayRef<PointerTarget> pointerTargets() const;
-  /// After finish(): as in the CudaFile.
-  llvm::ArrayRef<std::string> fileLocalVariables() const;
+  /// After finish(). Code for the host is dropped, and its globals with it.
+  const LinkNames &links() const;
 
 private:
   std::unique_ptr<DeviceUnit> Self;

@@ -98,7 +98,7 @@ std::string writeHostFile(const Unit &U, const Plan &Decided,
 // Remarks.cpp
 
 void describe(const Unit &U, const Plan &Decided, const WrittenKernels &Kernels,
-              Translation &Result);
+              const LinkNames &Links, Translation &Result);
 
 } // namespace acc2cuda
 

@@ -2,23 +2,18 @@
 #define ACC2CUDA_EMIT_HOST_ROUTINEGLOBALS_H
 
 #include "acc2cuda/Analysis/Reach.h"
+#include "acc2cuda/Emit/Declarations/DeviceSource.h"
 #include "acc2cuda/Emit/Host/StaticTables.h"
 #include "acc2cuda/Plan/Plan.h"
 
 namespace acc2cuda {
 
-/// The pointer through which routines reach the undeclared global \p V.
-std::string linkName(const clang::VarDecl *V);
-
 /// The host code for the globals that routines use with no `declare`.
 class RoutineGlobals {
 public:
-  /// \p Defined holds the variables that are local to the `.cu`.
-  RoutineGlobals(const Unit &U, llvm::ArrayRef<std::string> Defined)
-      : U(U), Defined(Defined), Statics(U) {}
+  RoutineGlobals(const Unit &U, const LinkNames &Links)
+      : U(U), Links(Links), Statics(U) {}
 
-  /// Whether the `.cu` has a pointer for \p V. It drops code for the host.
-  bool isLinked(const clang::VarDecl *V) const;
   /// Maps what the routines of \p R use, for as long as it lasts.
   std::string clauses(const Region &R);
   /// The functions by which other files map what this one's routines use.
@@ -32,12 +27,14 @@ private:
   /// \p Between stands before the calls to other files.
   std::string clauses(const Reach &Called, llvm::StringRef Between = "");
   std::string ownCopies(const Region &R);
+  std::string aliasOf(const clang::VarDecl *V);
 
   const Unit &U;
-  llvm::ArrayRef<std::string> Defined;
+  const LinkNames &Links;
   StaticTables Statics;
-  /// Those that this file's routines use, and all that have a second name.
-  llvm::SetVector<const clang::VarDecl *> Variables, Aliased;
+  /// Those that this file's routines use.
+  llvm::SetVector<const clang::VarDecl *> Variables;
+  llvm::MapVector<const clang::VarDecl *, std::string> Aliases;
   std::set<std::string> Routines;
 };
 
