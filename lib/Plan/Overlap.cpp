@@ -83,7 +83,7 @@ Kernel *guardScalars(KernelPlanner &Kernels, const RegionContext &Around,
              : Around.Live.isLiveAfter(Body, V)))
       Aliased.OnDevice.insert(V);
   HostStep Guard{.What = HostStep::Kind::Guard, .Code = {Body}};
-  {
+  if (!keepsState(Whole)) {
     // The program must not be refused for a version that it may never need.
     llvm::SaveAndRestore Trial(U.Muted, std::optional(0U));
     Guard.Fallback =

@@ -131,7 +131,7 @@ void RegionPlanner::planLaunch(const RegionContext &Around, HostStep &Step,
     }
     return K;
   };
-  Step.Main = Version(/*AssumeDisjoint=*/true, "");
+  Step.Main = Version(/*AssumeDisjoint=*/!keepsState(effectsOf(U, Step.Code)), "");
   if (Step.Main->Assumptions.empty() && Step.Main->MustBePositive.empty())
     return;
   Step.Fallback = Version(/*AssumeDisjoint=*/false, "_overlap");

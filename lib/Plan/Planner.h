@@ -116,6 +116,14 @@ inline bool changesData(VariableUse Use) {
   return Use.mayChange() || Use.WrittenThrough || Use.Copied;
 }
 
+/// Whether code with these effects declares a static and changes it. Two
+/// versions of its kernel would each have their own.
+inline bool keepsState(const Effects &Code) {
+  return llvm::any_of(Code.Declared, [&](const clang::VarDecl *V) {
+    return V->isStaticLocal() && Code.of(V).mayChange();
+  });
+}
+
 /// Whether \p S reads a variable as `ns::x`. In `kernels` the host hides a
 /// scalar by its device value, which such a name would pass by.
 bool readsQualifiedVariable(const clang::Stmt *S);

@@ -5,6 +5,7 @@
 
 #include "Reshape.h"
 
+#include "acc2cuda/Analysis/DeviceVariables.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -111,6 +112,11 @@ bool Splitter::hostCanRun(const Stmt *S,
   for (const VarDecl *V : Here.Declared) {
     if (!isScalar(V) || V->getType()->isReferenceType() ||
         V->hasAttr<CleanupAttr>() || Around.OnDevice.contains(V))
+      return false;
+    // Launches get a static as an argument, which no function or lambda sees.
+    if (const Effects &Whole = effectsOf(U, Around.Region->Body);
+        V->isStaticLocal() && !providesVariable(U, V) &&
+        (Whole.of(V).mayChange() || Whole.Unnamed.contains(V)))
       return false;
     WritesNumber |= !V->getType()->isPointerType();
   }

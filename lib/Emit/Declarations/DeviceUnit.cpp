@@ -1,6 +1,7 @@
 #include "DeviceUnit.h"
 
 #include "DeviceWalker.h"
+#include "acc2cuda/Analysis/DeviceVariables.h"
 
 using namespace clang;
 
@@ -69,6 +70,10 @@ void DeviceUnit::endKernel(StringRef Head, StringRef Body) {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t Index = 0; Index < NamedInConstruct.size(); ++Index) {
     const NamedDecl *D = NamedInConstruct[Index];
+    // A static of the host's part of `kernels` is passed like its other locals.
+    if (const auto *V = dyn_cast<VarDecl>(D);
+        V && V->isStaticLocal() && !providesVariable(U, V))
+      continue;
     unsigned Token = Log.find(D->getLocation()).value_or(0);
     if (llvm::none_of(KernelRanges, [&](TokenRange Range) {
           return Range.contains({Token, Token});
