@@ -6,26 +6,14 @@
 
 #include "ExtensionWalker.h"
 #include "acc2cuda/Analysis/Effects.h"
+#include "acc2cuda/Analysis/Reach.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 
-static bool isRecursive(const FunctionDecl *F) {
-  llvm::SetVector<const FunctionDecl *> Reached;
-  auto AddCallees = [&](const FunctionDecl *Caller) {
-    walk(Caller->getBody(), [&](const Stmt *S) {
-      const auto *Call = dyn_cast<CallExpr>(S);
-      if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr)
-        Reached.insert(Callee->getCanonicalDecl());
-      return true;
-    });
-  };
-  AddCallees(F);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
-  for (size_t Index = 0; Index < Reached.size(); ++Index)
-    AddCallees(Reached[Index]);
-  return Reached.contains(F->getCanonicalDecl());
+static bool isRecursive(const Unit &U, const FunctionDecl *F) {
+  return reachOf(U, F->getBody()).Functions.contains(F->getDefinition());
 }
 
 /// `, m, 3` for a pointer to `double[m][3]`.
@@ -107,9 +95,9 @@ void ExtensionWalker::declareView(const VarDecl *V) {
     Address = Device.freshName(Name + "_storage");
     Text = "acc::vla_storage<" +
            Device.declare(Context.getBaseElementType(Array)) +
-           (isRecursive(Device.Here->Function) ? ", 0> " : "> ") + Address +
-           "(" + extentsOf(Context.getPointerType(V->getType())).substr(2) +
-           ");";
+           (isRecursive(Device.U, Device.Here->Function) ? ", 0> " : "> ") +
+           Address + "(" +
+           extentsOf(Context.getPointerType(V->getType())).substr(2) + ");";
   }
   Text += Device.declare(Type, Name);
   if (vlaRank(Context, Type) > 0)
