@@ -32,13 +32,13 @@ constexpr int64_t WideBlock = 512, MostBusyBlocks = 1024;
 using Updates = std::vector<std::pair<const Stmt *, BinUpdate>>;
 
 /// The variable of `v`, `v[i]` or `v[i][j]`, if its elements are one piece.
-const VarDecl *rootOf(const Expr *Target) {
+const VarDecl *arrayOf(const Expr *Target) {
   const auto *Element =
       dyn_cast<ArraySubscriptExpr>(Target->IgnoreParenImpCasts());
   if (!Element)
     return variableOf(Target);
   const Expr *Row = Element->getBase()->IgnoreParenImpCasts();
-  return isa<DeclRefExpr>(Row) || Row->getType()->isArrayType() ? rootOf(Row)
+  return isa<DeclRefExpr>(Row) || Row->getType()->isArrayType() ? arrayOf(Row)
                                                                 : nullptr;
 }
 
@@ -105,7 +105,7 @@ bool BinFinder::findUpdates(const Stmt *S, const Reduction &R,
   if (isa<Expr, IfStmt>(S))
     walk(S, [&](const Stmt *Part) {
       const auto *E = dyn_cast<ArraySubscriptExpr>(Part);
-      if (E && !Target && rootOf(E) == R.Var)
+      if (E && !Target && arrayOf(E) == R.Var)
         Target = E;
       Alike += E && Target && sameExpression(U, E, Target);
       Mentions +=
@@ -186,7 +186,7 @@ bool BinFinder::readAtomics(Bins &Set, Updates &Found) const {
   bool Alike = true;
   walk(K.Code.front(), [&](const Stmt *S) {
     const auto Atomic = K.Atomics.find(S);
-    if (Atomic == K.Atomics.end() || rootOf(Atomic->second.Target) != Set.Var)
+    if (Atomic == K.Atomics.end() || arrayOf(Atomic->second.Target) != Set.Var)
       return !isa<LambdaExpr>(S);
     const AtomicForm &Form = Atomic->second;
     const ReductionOp Op = Form.Op == BO_And   ? ReductionOp::BitAnd
@@ -355,7 +355,7 @@ void findBins(Planner &P) {
   if (!K.Atomics.empty() && K.onlyLoop() && K.onlyLoop()->Independent)
     for (const VarDecl *V : K.Used.Variables.keys())
       if (llvm::any_of(K.Atomics, [V](const auto &Each) {
-            return rootOf(Each.second.Target) == V;
+            return arrayOf(Each.second.Target) == V;
           }))
         Finder.addAtomics(V);
   if (!K.Reshaped->Binned.empty())

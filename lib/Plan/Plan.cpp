@@ -131,7 +131,8 @@ void RegionPlanner::planLaunch(const RegionContext &Around, HostStep &Step,
     }
     return K;
   };
-  Step.Main = Version(/*AssumeDisjoint=*/!keepsState(effectsOf(U, Step.Code)), "");
+  Step.Main =
+      Version(/*AssumeDisjoint=*/!keepsState(effectsOf(U, Step.Code)), "");
   if (Step.Main->Assumptions.empty() && Step.Main->MustBePositive.empty())
     return;
   Step.Fallback = Version(/*AssumeDisjoint=*/false, "_overlap");
@@ -217,8 +218,10 @@ Region RegionPlanner::plan(const Directive &Construct) {
   findImplicitData(Around, R);
   for (const ImplicitData &Data : R.Implicit)
     Touched.insert(Data.Var);
-  if (Construct.isKernels())
+  if (Construct.isKernels()) {
     findHostScalars(Around, R);
+    findMovedPointers(Around, R);
+  }
   findHostPrivates(Around, R);
   if (Kernel *InOrder = guardScalars(Kernels, Around, R))
     name(*InOrder, "_alias");

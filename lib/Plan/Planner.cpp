@@ -95,6 +95,10 @@ const VarRef *RegionContext::privateClause(const VarDecl *V) const {
   return nullptr;
 }
 
+bool RegionContext::hidesMoves(const VarDecl *V) const {
+  return objectType(V)->isPointerType() && !visibleClause(V, /*Whole=*/true);
+}
+
 Sharing RegionContext::sharingOf(const VarDecl *V) const {
   if (!Region)
     return V->hasLocalStorage() && !V->getType()->isReferenceType() &&

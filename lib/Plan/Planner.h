@@ -43,6 +43,8 @@ struct RegionContext {
   /// targets.
   const DataItem *visibleClause(const clang::VarDecl *V, bool Whole) const;
   bool isDevicePointer(const clang::VarDecl *V) const;
+  /// Whether \p V is a pointer that the host never gets back from the device.
+  bool hidesMoves(const clang::VarDecl *V) const;
   /// The item for \p V in the region's own `private` or `firstprivate`.
   const VarRef *privateClause(const clang::VarDecl *V) const;
   Sharing sharingOf(const clang::VarDecl *V) const;
@@ -163,6 +165,9 @@ void fitToEditedKernel(const Unit &U, Kernel &K);
 /// Splits a `kernels` region into what the host runs and what it launches, and
 /// fills Around.OnDevice. The launches are not planned yet.
 HostStep splitKernelsRegion(RegionContext &Around);
+
+/// Fills R.MovedPointers, for a `kernels` region whose launches are planned.
+void findMovedPointers(const RegionContext &Around, Region &R);
 
 /// Adds the data that \p R maps without a clause, and checks `default(none)`.
 void findImplicitData(const RegionContext &Around, Region &R);

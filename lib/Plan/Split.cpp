@@ -282,11 +282,7 @@ bool Splitter::noteDeviceScalars(const HostStep &Root) {
         Around.OnDevice.insert(V);
       if (!Use.mayChange())
         continue;
-      // The host never sees a pointer that the device has moved.
-      const Stmt *Within = objectType(V)->isPointerType() &&
-                                   !Around.visibleClause(V, /*Whole=*/true)
-                               ? Around.Region->Body
-                               : nullptr;
+      const Stmt *Within = Around.hidesMoves(V) ? Around.Region->Body : nullptr;
       if (effectsOf(U, Step.Code, Privatising.lookup(V)).of(V).mayChange() &&
           Around.Live.isLiveAfter(Step.Code.back(), V, Within))
         Around.OnDevice.insert(V);

@@ -20,7 +20,7 @@ using namespace clang;
 
 namespace acc2cuda {
 
-static void findStores(const Unit &U, const Directive &Construct) {
+static void warnOfStores(const Unit &U, const Directive &Construct) {
   // Only the runtime knows what the routines of other files follow.
   if (findStaticData(U, Construct).Objects.empty())
     return;
@@ -34,36 +34,31 @@ static void findStores(const Unit &U, const Directive &Construct) {
                              "in a region of its own");
 }
 
-static void findMoves(const Unit &U, const Region &R) {
-  const Directive &Construct = *R.Construct;
-  VariableSet Moved;
+void findMovedPointers(const RegionContext &Around, Region &R) {
+  const Stmt *Body = R.Construct->Body;
+  VariableSet Written;
   forEachStep(R.Root, [&](const HostStep &Step) {
     if (Step.Main)
       for (const auto &[V, Use] : Step.Main->Used.Variables)
-        if (Use.Written && objectType(V)->isPointerType())
-          Moved.insert(V);
+        if (Use.Written)
+          Written.insert(V);
   });
-  if (Moved.empty())
-    return;
-  const Liveness Live(U, Construct.Function);
-  const RegionContext Around{U, Live, Construct.Function, &Construct};
-  const Effects &Whole = effectsOf(U, Construct.Body);
+  const Effects &Whole = effectsOf(Around.U, Body);
   for (const VarDecl *V : Whole.Variables.keys())
-    if (Moved.contains(V) && !Whole.declares(V) &&
+    if (Written.contains(V) && !Whole.declares(V) && Around.hidesMoves(V) &&
         Around.sharingOf(V) == Sharing::Pointer &&
-        !Around.visibleClause(V, /*Whole=*/true) &&
-        Live.isLiveAfter(Construct.Body, V, Construct.Function->getBody()))
-      warnWithoutFailing(U, Construct.Location,
-                         "the device moves the pointer '" + V->getName() +
-                             "', and code after this region will not see "
-                             "that; keep an index instead");
+        Around.Live.isLiveAfter(Body, V, Around.Function->getBody()))
+      R.MovedPointers.push_back(V);
 }
 
 void warnOfStoredPointers(const Unit &U, const Plan &Decided) {
   for (const Region &R : Decided.Regions) {
-    findStores(U, *R.Construct);
-    if (R.Construct->isKernels())
-      findMoves(U, R);
+    warnOfStores(U, *R.Construct);
+    for (const VarDecl *V : R.MovedPointers)
+      warnWithoutFailing(U, R.Construct->Location,
+                         "the device moves the pointer '" + V->getName() +
+                             "', and code after this region will not see "
+                             "that; keep an index instead");
   }
 }
 

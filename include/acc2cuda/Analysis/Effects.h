@@ -173,8 +173,7 @@ const BlockIndex &indexOf(const Unit &U, const clang::CompoundStmt *Block);
 bool mayBeAliased(const Unit &U, const clang::VarDecl *V);
 
 /// Whether \p Other, or any pointer if that is null, may have been computed
-/// from
-/// \p Pointer. What \p Ignored does with the pointer is left out.
+/// from \p Pointer. What \p Ignored does with the pointer is left out.
 bool mayBeBasedOn(const Unit &U, const clang::VarDecl *Other,
                   const clang::VarDecl *Pointer,
                   llvm::ArrayRef<const clang::Stmt *> Ignored = {});

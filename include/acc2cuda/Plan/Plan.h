@@ -93,6 +93,8 @@ struct Region {
   std::vector<Borrowed> Scalars;
   /// What the host version must not change, since it is the gang's own.
   std::vector<Private> HostPrivates;
+  /// Those that a launch moves, though later code reads the host's value.
+  std::vector<const clang::VarDecl *> MovedPointers;
   HostStep Root;
   /// Root takes each scalar to have one name, which these make sure of.
   std::vector<ScalarTest> ScalarTests;

@@ -78,6 +78,8 @@ std::vector<const Stmt *> usesToReplace(const Unit &U, const Directive &D,
 } // namespace
 
 void requireSameUseDevice(const Unit &U, ArrayRef<const Directive *> All) {
+  if (All.size() == 1)
+    return;
   auto Treatment = [&](const Directive *D) {
     std::vector<std::pair<bool, bool>> Found;
     for (const DataItem &Item : D->Data) {

@@ -208,7 +208,7 @@ std::string ObjectPrinter::construct(const Node &N) {
                                                             : text(Value),
                   ");\n");
   std::string Type = typeOf(N);
-  // Clang 22 does not destroy the temporaries of `new T[m][n]{...}`.
+  // Clang 22 destroys the temporaries of `new T[m][n]{...}` too late.
   if (const ArrayType *Rows = U.Context.getAsArrayType(N.Type);
       Rows && Rows->getElementType()->isArrayType() &&
       isa_and_nonnull<ExprWithCleanups>(Value) &&
