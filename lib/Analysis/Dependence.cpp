@@ -9,6 +9,7 @@
 
 #include "Aliasing.h"
 #include "Bounder.h"
+#include "DependenceText.h"
 #include "acc2cuda/Analysis/Effects.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -66,14 +67,6 @@ private:
   bool keepApart(const Group &Writes, const MemoryAccess &Write,
                  const Group &Others, const MemoryAccess &Other);
   bool keepApart(const Group &Writes, const Group &Others);
-  void explain(const MemoryAccess &Write, const MemoryAccess &Other,
-               const Overlap &Shared);
-  std::string quote(const Expr *E) const;
-  unsigned lineOf(const Stmt *S) const {
-    return U.Context.getSourceManager()
-        .getPresumedLoc(S->getBeginLoc())
-        .getLine();
-  }
 
   const Unit &U;
   AccessList &List;
@@ -231,72 +224,12 @@ bool Tester::deferToRunTime(const Group &Write, const Group &Other) {
   return true;
 }
 
-std::string Tester::quote(const Expr *E) const {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  PrintingPolicy Policy = U.Context.getPrintingPolicy();
-  Policy.SuppressImplicitBase = true;
-  E->printPretty(Out, nullptr, Policy);
-  return "'" + Text + "'";
-}
-
-void Tester::explain(const MemoryAccess &Write, const MemoryAccess &Other,
-                     const Overlap &Shared) {
-  if (const VarDecl *V =
-          Write.Privatised ? Write.Privatised : Other.Privatised) {
-    const Expr *Second = (Write.Privatised ? Other : Write).Source;
-    Result.Reason = llvm::formatv("'{0}' changes, and {1} at line {2} may be "
-                                  "another name for it",
-                                  V->getName(), quote(Second), lineOf(Second));
-    Result.Advice = "use one name for it in the loop";
-    return;
-  }
-  Result.Reason =
-      &Write == &Other
-          ? llvm::formatv("{0} at line {1} may be written by more than one "
-                          "iteration",
-                          quote(Write.Source), lineOf(Write.Source))
-                .str()
-          : llvm::formatv(
-                "{0}, written at line {1}, may be {2}, {3} at line "
-                "{4} in another iteration",
-                quote(Write.Source), lineOf(Write.Source), quote(Other.Source),
-                Other.Writes ? "written" : "read", lineOf(Other.Source))
-                .str();
-
-  std::set<SymbolInfo::Kind> Kinds;
-  bool UsesCounter = false;
-  for (const auto &[Left, Right] : Shared.Subscripts)
-    for (Symbol S : (Left - Right.twin()).symbols())
-      if (S >= Varying) {
-        Kinds.insert(List.Symbols[S].What);
-        UsesCounter |= S == List.Counter;
-      }
-  const VarDecl *V = Write.Where.Start.Variable;
-  constexpr StringRef Promise =
-      "if no two iterations meet, add '#pragma acc loop independent'";
-  if (Shared.DifferentBases)
-    Result.Advice = "declare the pointers 'restrict' if they never overlap";
-  else if (Kinds.contains(SymbolInfo::Kind::Wraps))
-    Result.Advice = "the subscript may wrap around; compute it in 'int' or "
-                    "'size_t'";
-  else if (Kinds.contains(SymbolInfo::Kind::Opaque))
-    Result.Advice = Promise.str() + "; if they add to one element, add "
-                                    "'#pragma acc atomic' too";
-  else if (!UsesCounter && V && Write.Where.baseLength() == 0)
-    Result.Advice = llvm::formatv("add 'private({0})' if it is a temporary, or "
-                                  "a 'reduction' clause if it is a sum",
-                                  V->getName());
-  else
-    Result.Advice = "write the results to a second array; or, " + Promise.str();
-}
-
 bool Tester::countersStayInRange() {
   return llvm::all_of(List.Provisos, [&](const Proviso &Each) {
     Facts Known = Each.Around->Known;
     Result.Reason =
         llvm::formatv("the counter of the loop at line {0} may wrap around",
-                      lineOf(Each.Loop));
+                      lineOf(U, Each.Loop));
     Result.Advice = "count in 'int' or 'long'";
     return guarantee(Each.Goal, Known);
   });
@@ -350,7 +283,7 @@ bool Tester::operandsAreSafe() {
     Result.Reason =
         llvm::formatv("{0} at line {1} is read only until the "
                       "result is known, and may be invalid after that",
-                      quote(Access.Source), lineOf(Access.Source));
+                      quote(U, Access.Source), lineOf(U, Access.Source));
     Result.Advice = "name the result in a reduction clause";
     return isSafeToSpeculate(Access);
   });
@@ -432,7 +365,7 @@ bool Tester::keepApart(const Group &Writes, const MemoryAccess &Write,
       (Shared.DifferentBases && deferToRunTime(Writes, Others)) ||
       neverMeetOnConditions(Write, Other, Shared);
   if (!Tested || Result.Reason.empty())
-    explain(Write, Other, Shared);
+    explain(U, List, Write, Other, Shared, Result);
   return Tested;
 }
 
@@ -464,8 +397,9 @@ bool Tester::keepApart(const Group &Writes, const Group &Others) {
 
 Dependence Tester::run() {
   if (List.Obstacle)
-    return {.Reason = llvm::formatv("at line {0}, {1}", lineOf(List.Obstacle),
-                                    List.ObstacleText),
+    return {.Reason =
+                llvm::formatv("at line {0}, {1}", lineOf(U, List.Obstacle),
+                              List.ObstacleText),
             .Advice = "if the order of iterations does not matter, add "
                       "'#pragma acc loop independent'"};
   auto Refusal = [&] {

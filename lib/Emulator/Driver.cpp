@@ -1,13 +1,15 @@
-// The CUDA driver's functions, on the emulated machine. One lock covers them
-// all, and with them the work that they run.
+// The table of the CUDA driver's functions, on the emulated machine, and those
+// for devices and contexts. One lock covers them all, and with them the work
+// that they run.
 
 #include "Compiled/CompiledModule.h"
 #include "DriverMemory.h"
+#include "DriverModules.h"
+#include "DriverStreams.h"
 #include "Limits.h"
 #include "Simulator/Profile.h"
 #include "Simulator/PtxModule.h"
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -24,20 +26,6 @@ using enum Result;
 [[clang::no_destroy]] std::mutex Lock;
 thread_local Context *CurrentContext = nullptr;
 thread_local bool InHostFunction = false;
-
-template <class Key>
-Result
-lookUp(Key Wanted,
-       std::initializer_list<std::pair<std::type_identity_t<Key>, int>> All,
-       int *Value) {
-  for (const auto &[Known, Its] : All) {
-    if (Known == Wanted) {
-      *Value = Its;
-      return Success;
-    }
-  }
-  return InvalidValue;
-}
 
 // Devices and contexts
 
@@ -176,23 +164,6 @@ Result ctxGetCurrent(Machine & /*M*/, cuda::Context *Out) {
   return Success;
 }
 
-/// Tells the race check what the host has waited for.
-Result awaited(Context &C, const Clock &Done) {
-  if (C.Fault == Success && System->Order.Enabled)
-    C.Fault = System->Order.awaited(Done);
-  return C.Fault;
-}
-
-Result ctxSynchronize(Context &C) {
-  C.synchronize();
-  Timeline All = C.Null.Time;
-  System->Streams.forEach([&](const Stream &Each) {
-    if (Each.Owner == &C)
-      All.follow(Each.Time.Now);
-  });
-  return awaited(C, All.Now);
-}
-
 Result ctxSetLimit(Context &C, cuda::Limit Which, std::size_t Value) {
   if (Which == cuda::Limit::MallocHeapSize)
     System->Space.setHeapBytes(C.Device, Value);
@@ -203,86 +174,6 @@ Result ctxSetLimit(Context &C, cuda::Limit Which, std::size_t Value) {
   return Success;
 }
 
-// Streams and events
-
-Stream *findStream(Context &C, cuda::Stream Handle) {
-  return Handle ? System->Streams.find(Handle) : &C.Null;
-}
-
-Result streamCreate(Context &C, cuda::Stream *Out, unsigned Flags) {
-  *Out = System->Streams.add({&C, !(Flags & cuda::StreamNonBlocking)});
-  System->Order.HasStreams = true;
-  return Success;
-}
-
-Result streamDestroy(Machine &M, cuda::Stream Handle) {
-  return M.Streams.remove(Handle) ? Success : InvalidHandle;
-}
-
-/// What a query or a wait says, once \p Ends have been polled or reached.
-Result progress(Context &Owner, const std::vector<Mark> &Ends,
-                const Clock &Time) {
-  if (Owner.Fault != Success)
-    return Owner.Fault;
-  return std::ranges::all_of(Ends, &Mark::isReached) ? awaited(Owner, Time)
-                                                     : NotReady;
-}
-
-template <void (Mark::*Advance)() const>
-Result advanceStream(Context &C, cuda::Stream Handle) {
-  Stream *Which = findStream(C, Handle);
-  if (!Which)
-    return InvalidHandle;
-  // Other streams hold up only the work that is in this one.
-  const std::vector<Mark> Ends =
-      Handle ? std::vector{Which->Work->end()} : C.endOf(C.Null);
-  for (const Mark &End : Ends)
-    (End.*Advance)();
-  return progress(*Which->Owner, Ends, Which->Time.Now);
-}
-constexpr auto streamQuery = advanceStream<&Mark::poll>;
-constexpr auto streamSynchronize = advanceStream<&Mark::reach>;
-
-Result streamWaitEvent(Context &C, cuda::Stream Handle, cuda::Event For,
-                       unsigned /*Flags*/) {
-  Stream *Waiter = findStream(C, Handle);
-  const Event *Awaited = System->Events.find(For);
-  if (!Waiter || !Awaited)
-    return InvalidHandle;
-  Waiter->Owner->submit(*Waiter, nullptr, Awaited->Recorded);
-  Waiter->Time.follow(Awaited->Time);
-  return Success;
-}
-
-Result eventCreate(Context &C, cuda::Event *Out, unsigned /*Flags*/) {
-  *Out = System->Events.add({&C});
-  return Success;
-}
-
-Result eventDestroy(Machine &M, cuda::Event Handle) {
-  return M.Events.remove(Handle) ? Success : InvalidHandle;
-}
-
-Result eventRecord(Context &C, cuda::Event Handle, cuda::Stream In) {
-  Event *Which = System->Events.find(Handle);
-  Stream *On = findStream(C, In);
-  if (!Which || !On || Which->Owner != On->Owner)
-    return refuse(InvalidHandle,
-                  "the event and the stream are not of one context");
-  On->Owner->submit(*On, nullptr);
-  Which->Recorded = On->Work->end();
-  Which->Time = System->Order.record(On->Time);
-  return Success;
-}
-
-Result eventSynchronize(Machine &M, cuda::Event Handle) {
-  const Event *Which = M.Events.find(Handle);
-  if (!Which)
-    return InvalidHandle;
-  Which->Recorded.reach();
-  return progress(*Which->Owner, {Which->Recorded}, Which->Time);
-}
-
 Result launchHostFunc(Context &C, cuda::Stream On, cuda::HostFunction Run,
                       void *Data) {
   return submit(C, On, [Run, Data](Footprint *) {
@@ -291,121 +182,6 @@ Result launchHostFunc(Context &C, cuda::Stream On, cuda::HostFunction Run,
     InHostFunction = false;
     return Success;
   });
-}
-
-// Modules and launches
-
-Result moduleLoadData(Context &C, cuda::Module *Out, const void *Image) {
-  std::unique_ptr<Module> Code;
-  const Result Outcome = System->Load(Image, System->Space, C.Device, Code);
-  if (Outcome != Success)
-    return Outcome;
-  if (Code->checksRaces())
-    System->Order.Enabled = true;
-  *Out = System->Modules.add({&C, std::move(Code)});
-  return Success;
-}
-
-Result moduleUnload(Context &C, cuda::Module Handle) {
-  const LoadedModule *Old = System->Modules.find(Handle);
-  if (!Old || Old->Owner != &C)
-    return InvalidHandle;
-  C.synchronize();
-  System->Functions.removeIf(
-      [&](const Function &F) { return F.In == Old->Code.get(); });
-  System->Modules.remove(Handle);
-  return Success;
-}
-
-Result moduleGetFunction(Context & /*C*/, cuda::Function *Out,
-                         cuda::Module Handle, const char *Name) {
-  const LoadedModule *In = System->Modules.find(Handle);
-  if (!In)
-    return InvalidHandle;
-  const Runnable *Entry = nullptr;
-  const Result Outcome = In->Code->findKernel(Name, Entry);
-  if (Outcome == Success)
-    *Out = System->Functions.add({In->Owner, In->Code.get(), Entry});
-  return Outcome;
-}
-
-Result moduleGetGlobal(Context & /*C*/, DevicePtr *Out, std::size_t *Bytes,
-                       cuda::Module Handle, const char *Name) {
-  const LoadedModule *In = System->Modules.find(Handle);
-  if (!In)
-    return InvalidHandle;
-  const std::optional<Buffer> Found = In->Code->findVariable(Name);
-  if (!Found)
-    return NotFound;
-  if (Out)
-    *Out = Found->Address;
-  if (Bytes)
-    *Bytes = Found->Bytes;
-  return Success;
-}
-
-Result funcGetAttribute(Context & /*C*/, int *Value,
-                        cuda::FunctionAttribute Attribute,
-                        cuda::Function Handle) {
-  const Function *F = System->Functions.find(Handle);
-  if (!F)
-    return InvalidHandle;
-  const KernelNeeds &K = F->Entry->Needs;
-  using enum cuda::FunctionAttribute;
-  return lookUp(Attribute,
-                {{MaxThreadsPerBlock, maxThreadsPerBlock(K)},
-                 {SharedBytes, K.SharedBytes},
-                 {LocalBytes, K.LocalBytes},
-                 {Registers, K.Registers},
-                 {PtxVersion, K.Architecture}},
-                Value);
-}
-
-Result occupancyMaxActiveBlocks(Context & /*C*/, int *Blocks,
-                                cuda::Function Handle, int BlockSize,
-                                std::size_t SharedBytes) {
-  const Function *F = System->Functions.find(Handle);
-  if (!F)
-    return InvalidHandle;
-  if (BlockSize <= 0)
-    return InvalidValue;
-  *Blocks = int(residentBlocks(F->Entry->Needs, BlockSize, SharedBytes));
-  return Success;
-}
-
-Result launchKernel(Context &C, cuda::Function Handle, unsigned GridX,
-                    unsigned GridY, unsigned GridZ, unsigned BlockX,
-                    unsigned BlockY, unsigned BlockZ, unsigned SharedBytes,
-                    cuda::Stream On, void **Parameters, void **Extra) {
-  const Function *F = System->Functions.find(Handle);
-  if (!F || F->Owner != &C)
-    return refuse(InvalidHandle, "the kernel is not of the current context");
-  const Runnable &K = *F->Entry;
-  Launch What{{GridX, GridY, GridZ},
-              {BlockX, BlockY, BlockZ},
-              SharedBytes,
-              nullptr,
-              C.Device,
-              C.StackLimit,
-              &System->Space};
-  if (Extra || (!K.Needs.Parameters.empty() && !Parameters))
-    return InvalidValue;
-  if (const Result Error =
-          checkLimits(K.Needs, What, System->Space.available(C.Device));
-      Error != Success)
-    return Error;
-
-  std::vector<char> Arguments(K.Needs.parameterBytes());
-  for (const Parameter &Each : K.Needs.Parameters)
-    std::copy_n(static_cast<const char *>(*Parameters++), Each.Bytes,
-                Arguments.data() + Each.Offset);
-  return submit(
-      C, On,
-      [&K, What, Arguments = std::move(Arguments)](Footprint *Touched) mutable {
-        What.Arguments = Arguments.data();
-        What.Touched = Touched;
-        return K.run(What);
-      });
 }
 
 // Beside the driver table
@@ -480,18 +256,6 @@ template <auto Function, class... Types> Result enter(Types... Arguments) {
 }
 
 } // namespace
-
-Result submit(Context &C, cuda::Stream Handle,
-              std::function<Result(Footprint *)> Work) {
-  Stream *On = findStream(C, Handle);
-  if (!On || On->Owner != &C)
-    return refuse(InvalidHandle, "the stream is not of the current context");
-  C.submit(*On, [Work = std::move(Work), Step = System->Order.queue(On->Time)] {
-    const Result Outcome = Work(Step ? &Step->Touched : nullptr);
-    return Outcome == Success && Step ? System->Order.finish(*Step) : Outcome;
-  });
-  return Success;
-}
 
 } // namespace acc2cuda::emulator
 

@@ -1,4 +1,5 @@
 #include "DriverMemory.h"
+#include "DriverStreams.h"
 
 #include <cstring>
 

@@ -4,19 +4,9 @@
 #ifndef ACC2CUDA_LIB_EMULATOR_DRIVERMEMORY_H
 #define ACC2CUDA_LIB_EMULATOR_DRIVERMEMORY_H
 
-#include "Machine.h"
+#include "Driver.h"
 
 namespace acc2cuda::emulator {
-
-using cuda::DevicePtr;
-
-/// Made by init and never destroyed, since exit handlers call the driver.
-extern Machine *System;
-
-/// Queues work on a stream, which must be of the current context. The work is
-/// given where to note its accesses, or null.
-Result submit(Context &C, cuda::Stream Handle,
-              std::function<Result(Footprint *)> Work);
 
 Result memGetInfo(Context &C, std::size_t *Free, std::size_t *Total);
 Result memAlloc(Context &C, DevicePtr *Out, std::size_t Bytes);

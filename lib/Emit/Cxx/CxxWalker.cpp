@@ -1,70 +1,13 @@
 // The walk over C++: members reached through `self`, the implicit calls that
 // objects make, templates, and what using-declarations bring.
 
-#include "C/ExtensionWalker.h"
+#include "CxxWalker.h"
 
-#include "acc2cuda/Analysis/LoopForm.h"
 #include "acc2cuda/Analysis/Syntax.h"
 
 using namespace clang;
 
 namespace acc2cuda {
-namespace {
-
-class CxxWalker : public ExtensionWalker {
-public:
-  using ExtensionWalker::ExtensionWalker;
-
-  bool TraverseTypeLoc(TypeLoc Type, bool Qualifier = true) override;
-  bool
-  TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc Qualifier) override;
-  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override;
-  bool TraverseInitListExpr(const InitListExpr *List) override;
-  bool TraverseCXXRecordDecl(const CXXRecordDecl *Class) override;
-  bool TraverseCXXOperatorCallExpr(const CXXOperatorCallExpr *Call) override;
-  bool TraverseSubstNonTypeTemplateParmExpr(
-      const SubstNonTypeTemplateParmExpr *Value) override;
-  bool TraverseConstantExpr(const ConstantExpr *Constant) override;
-  bool TraverseUsingDecl(const UsingDecl *Using) override;
-  bool TraverseUsingDirectiveDecl(const UsingDirectiveDecl *Using) override;
-  bool TraverseNamespaceAliasDecl(const NamespaceAliasDecl *Alias) override;
-  bool VisitStmt(const Stmt *S) override;
-  bool VisitCastExpr(const CastExpr *Cast) override;
-  bool VisitIfStmt(const IfStmt *If) override;
-  bool VisitCXXForRangeStmt(const CXXForRangeStmt *Loop) override;
-  bool VisitCXXThisExpr(const CXXThisExpr *This) override;
-  bool TraverseUserDefinedLiteral(const UserDefinedLiteral *Literal) override;
-  bool VisitMemberExpr(const MemberExpr *Member) override;
-  bool VisitOverloadExpr(const OverloadExpr *Name) override;
-  bool VisitCXXConstructExpr(const CXXConstructExpr *Construction) override;
-  bool VisitCXXNewExpr(const CXXNewExpr *New) override;
-  bool VisitCXXDeleteExpr(const CXXDeleteExpr *Delete) override;
-  bool VisitVarDecl(const VarDecl *V) override;
-  bool VisitFunctionDecl(const FunctionDecl *F) override;
-  bool VisitTemplateSpecializationType(
-      const TemplateSpecializationType *Type) override;
-  bool VisitConceptReference(const ConceptReference *Concept) override;
-
-private:
-  /// Whether `this` is the object of the function that the text has left.
-  bool hasLeftObject() const {
-    return isLifted() && LocalClassDepth == 0 && !isInLiftedClass();
-  }
-  bool isInLiftedClass() const;
-  bool becomesReference(const Expr *Object) const;
-  void referenceTemplate(TemplateName Name, NestedNameSpecifierLoc Qualifier,
-                         SourceLocation Where);
-  void needArgumentAt(SourceLocation Where);
-  void captureSelf(const LambdaExpr *Lambda, const LambdaCapture &Capture);
-  void captureGlobals(const LambdaExpr *Lambda);
-  void writeDefaultArguments(const CallExpr *Call);
-  void replaceStaticMember(const MemberExpr *Member, const std::string &Name);
-  void needAllocator(const FunctionDecl *Operator);
-
-  unsigned LocalClassDepth = 0;
-};
-
-} // namespace
 
 /// Whether the `.cu` no longer shows the class of \p Object, so that a call
 /// would go through its virtual table.
@@ -211,59 +154,6 @@ bool CxxWalker::TraverseCXXRecordDecl(const CXXRecordDecl *Class) {
   return DeviceWalker::TraverseCXXRecordDecl(Class);
 }
 
-void CxxWalker::captureSelf(const LambdaExpr *Lambda,
-                            const LambdaCapture &Capture) {
-  if (Capture.getCaptureKind() == LCK_This)
-    return replace(Capture.getLocation(), "self");
-  unsigned Star = *Log.find(Capture.getLocation());
-  Star -= Log[Star].is(tok::kw_this);
-  const std::string Copy = Device.freshName("self_copy");
-  replace({Log[Star].getLocation(), Log[Star + 1].getLocation()},
-          Copy + " = *self");
-  wrap(Lambda->getBody()->getBeginLoc(), "", "\nauto *self = &" + Copy + ";");
-}
-
-/// A global needs no capture, but the kernel's parameter for it does.
-void CxxWalker::captureGlobals(const LambdaExpr *Lambda) {
-  if (Lambda->getCaptureDefault() != LCD_None)
-    return;
-  llvm::SetVector<const VarDecl *> Globals;
-  acc2cuda::walk(Lambda->getBody(), [&](const Stmt *S) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    if (const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-        V && V->hasGlobalStorage() && !Name->isNonOdrUse() &&
-        Device.isKernelInput(V))
-      Globals.insert(V->getCanonicalDecl());
-    const auto *Member = dyn_cast<MemberExpr>(S);
-    if (const auto *V =
-            Member ? dyn_cast<VarDecl>(Member->getMemberDecl()) : nullptr;
-        V && Device.isKernelInput(V))
-      Globals.insert(V->getCanonicalDecl());
-    return true;
-  });
-  std::string Text;
-  for (const VarDecl *V : Globals)
-    Text += (Text.empty() && Lambda->capture_size() == 0 ? "&" : ", &") +
-            Device.name(V);
-  if (!Text.empty())
-    wrap(Lambda->getIntroducerRange().getEnd(), Text, "");
-}
-
-bool CxxWalker::TraverseLambdaExpr(const LambdaExpr *Lambda) {
-  captureGlobals(Lambda);
-  for (auto [Capture, Value] :
-       llvm::zip(Lambda->captures(), Lambda->capture_inits())) {
-    if (Capture.isExplicit() && Capture.capturesThis() && hasLeftObject())
-      captureSelf(Lambda, Capture);
-    if (Capture.isExplicit() && Lambda->isInitCapture(&Capture))
-      TraverseStmt(Value);
-    else
-      walkUnwritten(Value);
-  }
-  walkLambda(Lambda);
-  return true;
-}
-
 bool CxxWalker::TraverseInitListExpr(const InitListExpr *List) {
   // Only the list as Clang completed it shows which constructors run.
   const InitListExpr *Meaning =
@@ -379,67 +269,6 @@ bool CxxWalker::VisitIfStmt(const IfStmt *If) {
         ++Tokens->Last;
       Changes.replace(*Tokens, "{}");
     }
-  return true;
-}
-
-/// What `end() - begin()` and `begin()[i]` may call, for a user's iterator.
-static SmallVector<const FunctionDecl *, 4>
-randomAccessOf(const CXXForRangeStmt *Loop) {
-  SmallVector<const FunctionDecl *, 4> Found;
-  const QualType Iterator =
-      cast<VarDecl>(Loop->getBeginStmt()->getSingleDecl())->getType();
-  const CXXRecordDecl *Class = Iterator->getAsCXXRecordDecl();
-  if (!Class)
-    return Found;
-  ASTContext &Context = Class->getASTContext();
-  auto TakesIterator = [&](const FunctionDecl *F) {
-    return F->getNumParams() > 0 &&
-           Context.hasSameUnqualifiedType(
-               F->parameters().back()->getType().getNonReferenceType(),
-               Iterator);
-  };
-  auto Add = [&](const NamedDecl *D) {
-    const auto *F = dyn_cast_or_null<FunctionDecl>(D);
-    if (F && F->hasBody() &&
-        (F->getOverloadedOperator() == OO_Subscript ||
-         (F->getOverloadedOperator() == OO_Minus && TakesIterator(F))))
-      Found.push_back(F);
-  };
-  llvm::for_each(Class->methods(), Add);
-  for (const FriendDecl *Friend : Class->friends())
-    Add(Friend->getFriendDecl());
-  llvm::for_each(Class->getEnclosingNamespaceContext()->lookup(
-                     Context.DeclarationNames.getCXXOperatorName(OO_Minus)),
-                 Add);
-  return Found;
-}
-
-bool CxxWalker::VisitCXXForRangeStmt(const CXXForRangeStmt *Loop) {
-  const bool IsCounted = isReplaced(Loop->getForLoc());
-  if (IsCounted && !hasIndexableIterators(Loop)) {
-    // No iterator is left, but the element must still become the variable.
-    const VarDecl *Element = Loop->getLoopVariable();
-    Device.needDestructor(Element->getType());
-    walk(Element->getInit(), [&](const Stmt *S) {
-      const auto *Construction = dyn_cast<CXXConstructExpr>(S);
-      const auto *Conversion = dyn_cast<CXXMemberCallExpr>(S);
-      if (Construction && !Construction->getConstructor()->isTrivial())
-        Device.needFunction(Construction->getConstructor());
-      else if (Conversion && Conversion->getMethodDecl())
-        Device.needFunction(Conversion->getMethodDecl());
-      return !isa<CXXOperatorCallExpr>(S);
-    });
-    return true;
-  }
-  if (IsCounted)
-    for (const FunctionDecl *Operator : randomAccessOf(Loop))
-      Device.needFunction(Operator);
-  for (const DeclStmt *Iterator : {Loop->getBeginStmt(), Loop->getEndStmt()})
-    if (Iterator)
-      walkUnwritten(cast<VarDecl>(Iterator->getSingleDecl())->getInit());
-  walkUnwritten(Loop->getCond());
-  walkUnwritten(Loop->getInc());
-  walkUnwritten(Loop->getLoopVariable()->getInit());
   return true;
 }
 

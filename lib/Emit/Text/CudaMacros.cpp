@@ -7,6 +7,7 @@
 //   #define STEP 1000
 //   a[i] += STEP;
 
+#include "CudaComments.h"
 #include "CudaText.h"
 
 using namespace clang;

@@ -1,156 +1,19 @@
+// Writes the user's tokens with their edits, and keeps the macros that it can.
+
 #include "CudaText.h"
 
+#include "CudaComments.h"
+#include "CudaMarks.h"
 #include "acc2cuda/Emit/Text/HostSource.h"
 
 using namespace clang;
 
 namespace acc2cuda {
 
-// A mark is one of these, then for the first two a number and MarkEnd.
-static constexpr char OriginMark = '\x01', UseMark = '\x03', UseEnd = '\x04';
-static constexpr char MarkEnd = '\x02';
-/// Stands, with a number, before a token that is a copy of the user's.
-static constexpr char CopyMark = '\x06';
-
-/// The user's characters, with none that would read as a mark.
-static std::string cleaned(StringRef Text) {
-  std::string Result;
-  for (char C : Text)
-    if (C >= OriginMark && C <= CopyMark)
-      Result += {'\\', '0', '0', char('0' + C)};
-    else if (C != '\r')
-      Result += C;
-  return Result;
-}
-
-std::string CudaText::mark(SourceLocation Where) {
-  return OriginMark + std::to_string(Where.getRawEncoding()) + MarkEnd;
-}
-
-std::string CudaText::withoutOrigins(StringRef Text) {
-  std::string Result;
-  while (!Text.empty()) {
-    const StringRef Before = Text.take_until(
-        [](char C) { return C == OriginMark || C == CopyMark; });
-    Result += Before;
-    Text = Text.drop_front(Before.size()).split(MarkEnd).second;
-  }
-  return Result;
-}
-
-Gap::Gap(const Unit &U, FileID File, unsigned Begin, unsigned End)
-    : IsEmpty(Begin == End) {
-  const SourceManager &SM = U.Context.getSourceManager();
-  StringRef Buffer = SM.getBufferData(File);
-  auto CountBreaks = [&](unsigned From, unsigned To) {
-    Breaks =
-        std::clamp<unsigned>(Buffer.slice(From, To).count('\n'), Breaks, 2);
-  };
-  if (Buffer.slice(Begin, End).trim().empty()) {
-    CountBreaks(Begin, End);
-    return;
-  }
-
-  Lexer Raw(SM.getLocForStartOfFile(File), U.Context.getLangOpts(),
-            Buffer.begin(), Buffer.begin() + Begin, Buffer.end());
-  Raw.SetCommentRetentionState(true);
-  bool InDirective = false;
-  unsigned SkippedUntil = 0;
-  for (Token Tok;;) {
-    Raw.LexFromRawLexer(Tok);
-    unsigned Offset = std::min(SM.getFileOffset(Tok.getLocation()), End);
-    if (Offset >= SkippedUntil)
-      CountBreaks(Begin, Offset);
-    if (Offset == End || Tok.is(tok::eof))
-      return;
-    if (Tok.isAtStartOfLine())
-      InDirective = Tok.is(tok::hash);
-    if (SourceLocation Until = U.Tokens.endOfSkipped(Tok.getLocation());
-        Until.isValid())
-      SkippedUntil = SM.getFileOffset(Until);
-    Begin = Offset + Tok.getLength();
-    if (Tok.is(tok::comment) && !InDirective && Offset >= SkippedUntil)
-      Comments.push_back(
-          {std::exchange(Breaks, 0), cleaned(Buffer.slice(Offset, Begin))});
-  }
-}
-
-/// Ends \p Out with \p Breaks line breaks, or with a space.
-static void separate(std::string &Out, unsigned Breaks) {
-  unsigned Have = StringRef(Out).size() - StringRef(Out).rtrim('\n').size();
-  if (Breaks > Have)
-    Out.append(Breaks - Have, '\n');
-  else if (Have == 0)
-    Out += ' ';
-}
-
 static bool endsWithEmptyLine(StringRef Text) {
   for (Text = Text.rtrim(' '); Text.ends_with(StringRef(&MarkEnd, 1));)
     Text = Text.take_front(Text.rfind(OriginMark)).rtrim(' ');
   return Text.ends_with("\n");
-}
-
-static void appendComments(std::string &Out, ArrayRef<Gap::Comment> Comments) {
-  for (const Gap::Comment &Comment : Comments) {
-    separate(Out, Comment.Breaks);
-    Out += Comment.Text;
-    if (Comment.Text.starts_with("//"))
-      Out += '\n';
-  }
-}
-
-/// What stands between the token and the one before it, if it starts a piece.
-static std::optional<Gap> gapBefore(const Unit &U, unsigned Token) {
-  if (Token >= U.Tokens.size())
-    return std::nullopt;
-  TokenLog::Piece Next = U.Tokens.piece(Token);
-  if (Next.Tokens.First != Token)
-    return std::nullopt;
-  unsigned Begin = 0;
-  if (Token > 0) {
-    // Text that was included in between hides only the comments above it.
-    const SourceManager &SM = U.Context.getSourceManager();
-    TokenLog::Piece Previous = U.Tokens.piece(Token - 1);
-    std::pair<FileID, unsigned> At = {Previous.File, Previous.End};
-    while (At.first.isValid() && At.first != Next.File)
-      At = SM.getDecomposedIncludedLoc(At.first);
-    Begin = At.first.isValid() ? At.second : 0;
-  }
-  if (Begin > Next.Begin)
-    return std::nullopt;
-  return Gap(U, Next.File, Begin, Next.Begin);
-}
-
-std::string CudaText::commentsBefore(unsigned Token, bool Adjacent) const {
-  std::optional<Gap> Before = gapBefore(U, Token);
-  if (!Before || (Adjacent && Before->Breaks > 1))
-    return "";
-  ArrayRef<Gap::Comment> Comments = Before->Comments;
-  if (Token > 0 && U.Tokens[Token - 1].isOneOf(tok::semi, tok::r_brace))
-    Comments = Comments.drop_while([](auto &C) { return C.Breaks == 0; });
-  for (size_t Index = Comments.size(); Adjacent && Index-- > 0;)
-    if (Comments[Index].Breaks > 1) {
-      Comments = Comments.drop_front(Index);
-      break;
-    }
-  if (Comments.empty())
-    return "";
-  std::string Result;
-  appendComments(Result, Comments);
-  separate(Result, Before->Breaks);
-  return StringRef(Result).ltrim().str();
-}
-
-std::string CudaText::commentsAfter(unsigned Token) const {
-  std::optional<Gap> After = gapBefore(U, Token + 1);
-  if (!After || U.Tokens.piece(Token).File != U.Tokens.piece(Token + 1).File)
-    return "";
-  ArrayRef<Gap::Comment> Comments = After->Comments;
-  if (U.Tokens[Token + 1].isNot(tok::r_brace))
-    Comments = Comments.take_while([](auto &C) { return C.Breaks == 0; });
-  std::string Result;
-  appendComments(Result, Comments);
-  return Result;
 }
 
 /// Writes one range of tokens.
@@ -473,29 +336,6 @@ std::string CudaText::Writer::run() {
 
 std::string CudaText::write(TokenRange Range, const TokenEdits &Changes) {
   return Writer(*this, Range, Changes).run();
-}
-
-MarkedText CudaText::unmark(StringRef Text) const {
-  MarkedText Result;
-  while (!Text.empty()) {
-    char C = Text.front();
-    Text = Text.drop_front();
-    unsigned Offset = Result.Text.size();
-    uint64_t Number = 0;
-    if (C == UseEnd) {
-      Result.Invocations.back().End = Offset;
-    } else if (C != OriginMark && C != UseMark && C != CopyMark) {
-      Result.Text += C;
-    } else if (!Text.consumeInteger(10, Number) && Text.front() == MarkEnd) {
-      Text = Text.drop_front();
-      if (C == UseMark)
-        Result.Invocations.push_back({Offset, Offset, &Uses[Number]});
-      else
-        (C == CopyMark ? Result.Copies : Result.Origins)
-            .emplace_back(Offset, SourceLocation::getFromRawEncoding(Number));
-    }
-  }
-  return Result;
 }
 
 } // namespace acc2cuda

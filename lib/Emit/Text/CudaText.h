@@ -66,21 +66,6 @@ private:
   std::deque<MacroUse> Uses;
 };
 
-/// Comments and line breaks from between two tokens.
-struct Gap {
-  struct Comment {
-    /// The line breaks before it, up to two.
-    unsigned Breaks;
-    std::string Text;
-  };
-  std::vector<Comment> Comments;
-  unsigned Breaks = 0;
-  bool IsEmpty;
-
-  /// Preprocessor lines and the branches not taken are left out.
-  Gap(const Unit &U, clang::FileID File, unsigned Begin, unsigned End);
-};
-
 /// Whether the `.cu` can define the macro as the source did, or gets it from
 /// device.cuh.
 bool isPortable(const Unit &U, const TokenLog::Expansion &Macro);
