@@ -11,6 +11,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -45,6 +47,7 @@ compilerFor(Session &S, ArrayRef<std::string> Flags, StringRef Path,
 Expected<std::unique_ptr<Module>>
 compileToModule(Session &S, ArrayRef<std::string> Flags, StringRef Path,
                 StringRef Text, LLVMContext &Context, CudaReview *Review) {
+  const TimeTraceScope Timed("Compile CUDA");
   auto Compiler = compilerFor(S, Flags, Path, Text);
   if (!Compiler)
     return Compiler.takeError();
@@ -121,9 +124,13 @@ static void run(Module &M, PassBuilder &Builder, ModulePassManager Passes) {
 }
 
 void optimizeForGpu(Module &M) {
+  const TimeTraceScope Timed("Optimise device code");
   const std::unique_ptr<TargetMachine> Machine =
       machineFor(M, CodeGenOptLevel::Aggressive);
-  PassBuilder Builder(Machine.get());
+  PassInstrumentationCallbacks Callbacks;
+  TimeProfilingPassesHandler Timer;
+  Timer.registerCallbacks(Callbacks);
+  PassBuilder Builder(Machine.get(), {}, std::nullopt, &Callbacks);
   addGpuPasses(Builder);
   run(M, Builder, Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3));
 }
@@ -137,6 +144,7 @@ void runPasses(Module &M, StringRef Pipeline) {
 
 Expected<std::string> generateCode(Module &M, CodeGenFileType Type,
                                    CodeGenOptLevel Level) {
+  const TimeTraceScope Timed("Generate device code");
   const std::unique_ptr<TargetMachine> Machine = machineFor(M, Level);
   std::string Problems;
   M.getContext().setDiagnosticHandlerCallBack(

@@ -15,7 +15,9 @@
 #include "acc2cuda/Translate/Translate.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -71,6 +73,7 @@ private:
   enum class Pass { AsItIs, Translate, HostText };
   Expected<std::unique_ptr<CompilerInstance>> prepare(Pass Which);
 
+  Error compile(std::unique_ptr<CompilerInstance> Compiler);
   Error translateAndBuild(bool OnlyChecks);
   Expected<Translation> readKeptFiles() const;
   Error buildDevice(Translation &File, bool OnlyChecks);
@@ -229,11 +232,8 @@ Error CompileJob::buildHost(Translation &File) {
   return compileHost(Host, Options);
 }
 
-Error CompileJob::run() {
-  auto Compiler = prepare(Pass::AsItIs);
-  if (!Compiler)
-    return Compiler.takeError();
-  const FrontendOptions &Frontend = (*Compiler)->getFrontendOpts();
+Error CompileJob::compile(std::unique_ptr<CompilerInstance> Compiler) {
+  const FrontendOptions &Frontend = Compiler->getFrontendOpts();
   const frontend::ActionKind Wanted = Frontend.ProgramAction;
   const Language Kind = Frontend.Inputs.front().getKind().getLanguage();
   if (!Options.OpenAcc || (Kind != Language::C && Kind != Language::CXX) ||
@@ -241,7 +241,7 @@ Error CompileJob::run() {
                            frontend::EmitBC, frontend::EmitLLVM,
                            frontend::GeneratePCH, frontend::ParseSyntaxOnly},
                           Wanted))
-    return compileHost(**Compiler, Options);
+    return compileHost(*Compiler, Options);
 
   const std::string Path = Frontend.Inputs.front().getFile().str();
   Source = Path == "-" ? "<stdin>" : Path;
@@ -258,9 +258,10 @@ Error CompileJob::run() {
   if (Wanted == frontend::GeneratePCH ||
       (!IsKept && !Options.Emit && !seemsToHaveDirectives(Text.value_or("")))) {
     // A precompiled header must record the file on disk, not our copy.
-    if (Wanted != frontend::GeneratePCH && !(Compiler = prepare(Pass::AsItIs)))
-      return Compiler.takeError();
-    Expected<bool> Done = compileUnlessDirectives(**Compiler, Options);
+    if (Wanted != frontend::GeneratePCH)
+      if (Error Failure = prepare(Pass::AsItIs).moveInto(Compiler))
+        return Failure;
+    Expected<bool> Done = compileUnlessDirectives(*Compiler, Options);
     if (!Done || *Done)
       return Done.takeError();
     if (Wanted == frontend::GeneratePCH)
@@ -276,6 +277,25 @@ Error CompileJob::run() {
   if (Error Failure = buildDevice(*File, OnlyChecks))
     return Failure;
   return buildHost(*File);
+}
+
+Error CompileJob::run() {
+  auto Compiler = prepare(Pass::AsItIs);
+  if (!Compiler)
+    return Compiler.takeError();
+  const FrontendOptions &Frontend = (*Compiler)->getFrontendOpts();
+  const std::string Trace = Frontend.TimeTracePath;
+  if (Trace.empty())
+    return compile(std::move(*Compiler));
+  llvm::timeTraceProfilerInitialize(Frontend.TimeTraceGranularity, "acc2cuda",
+                                    Frontend.TimeTraceVerbose);
+  const llvm::scope_exit Stop(llvm::timeTraceProfilerCleanup);
+  if (Error Failure = compile(std::move(*Compiler)))
+    return Failure;
+  SmallString<0> Events;
+  llvm::raw_svector_ostream Out(Events);
+  llvm::timeTraceProfilerWrite(Out);
+  return writeFile(Trace, Events);
 }
 
 } // namespace

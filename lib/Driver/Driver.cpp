@@ -94,6 +94,9 @@ static std::vector<std::string> outputsOf(const Command &Job) {
   for (auto [Flag, Value] : zip(Words, drop_begin(Words)))
     if (StringRef(Flag) == "-dependency-file")
       Outputs.emplace_back(Value);
+  for (StringRef Word : Words)
+    if (Word.consume_front("-ftime-trace="))
+      Outputs.emplace_back(Word);
   return Outputs;
 }
 

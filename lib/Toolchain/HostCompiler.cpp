@@ -10,6 +10,7 @@
 #include "clang/FrontendTool/Utils.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang;
 using llvm::Error;
@@ -216,6 +217,7 @@ private:
 
 Error compile(CompilerInstance &Compiler, const Settings &Options,
               bool *DirectiveSeen, raw_ostream &Messages) {
+  const llvm::TimeTraceScope Timed("Compile host code");
   Compiler.createDiagnostics();
   Compiler.LoadRequestedPlugins();
   std::unique_ptr<FrontendAction> Wanted = CreateFrontendAction(Compiler);

@@ -9,6 +9,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
+#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/WithColor.h"
 
 #include <atomic>
@@ -139,6 +140,7 @@ Expected<std::string> Session::temporary(StringRef Extension,
 std::string Session::execute(StringRef Program, ArrayRef<std::string> Arguments,
                              std::optional<StringRef> Log) {
   const std::string Name = sys::path::filename(Program).str();
+  const TimeTraceScope Timed("Run " + Name);
   const ErrorOr<std::string> Path = sys::findProgramByName(Program);
   if (!Path || !sys::fs::can_execute(*Path))
     return ("cannot find the program '" + Program + "'").str();

@@ -7,6 +7,7 @@
 #include "acc2cuda/Plan/Warnings.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang;
 
@@ -51,6 +52,7 @@ KernelSources sourcesOf(const WrittenKernels &Kernels) {
 }
 
 std::optional<Translation> translate(const Unit &U) {
+  const llvm::TimeTraceScope Timed("Translate");
   Translation Result;
   Result.HasDirectives = !U.Directives.All.empty() || !U.CudaBuiltins.empty();
   if (!Result.HasDirectives)
