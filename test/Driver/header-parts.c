@@ -1,22 +1,42 @@
 // Only the parts of device.cuh that a file uses are parsed.
-// RUN: %acc2cuda -v -gpu=emulate -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=PLAIN
-// RUN: %acc2cuda -v -gpu=emulate -c %s -o %t.o '-DVALUE=fabs(-M_PI)' 2>&1 | FileCheck %s --check-prefix=MATH
-// RUN: %acc2cuda -gpu=emulate -c %s -o %t.o '-DVALUE=PASTE(sq, rt)(a[i])'
-// RUN: %acc2cuda -gpu=emulate -c %s -o %t.o '-DVALUE=isnan(a[i]) ? INFINITY : 0'
+// DEFINE: %{cc} = %acc2cuda -v -gpu=emulate -c %s -o %t.o
+// DEFINE: %{without} = 2>&1 | grep -o 'WITHOUT_[A-Z]*' | cut -d_ -f2 | xargs | FileCheck %s --match-full-lines --check-prefix
+// RUN: %{cc} %{without} PLAIN
+// RUN: %{cc} -DINDEX=long %{without} PLAIN
+// RUN: %{cc} '-DVALUE=fabs(-M_PI)' %{without} MATH
+// RUN: %{cc} '-DVALUE=sinf(a[i])' %{without} LIBDEVICE
+// RUN: %{cc} '-DVALUE=INT_MAX' %{without} LIMITS
+// RUN: %{cc} '-DCLAUSE=reduction(max:most)' %{without} MAX
+// RUN: %{cc} '-DVALUE=PASTE(sq, rt)(a[i])'
+// RUN: %{cc} '-DVALUE=isnan(a[i]) ? INFINITY : 0'
 
-// PLAIN: nvptx64{{.*}} ACC2CUDA_WITHOUT_MATH {{.*}} ACC2CUDA_WITHOUT_HELPERS
-// MATH-NOT: ACC2CUDA_WITHOUT_MATH
-// MATH: ACC2CUDA_WITHOUT_HELPERS
+// PLAIN: HELPERS INTRINSICS LIBDEVICE LIMITS LOOPS MATH REDUCTIONS
+// MATH: HELPERS INTRINSICS LIBDEVICE LIMITS LOOPS REDUCTIONS
+// LIBDEVICE: HELPERS INTRINSICS LIMITS LOOPS MATH REDUCTIONS
+// LIMITS: HELPERS INTRINSICS LIBDEVICE LOOPS MATH REDUCTIONS
+// MAX: HELPERS INTRINSICS LIBDEVICE LIMITS LOOPS
 
+#include <limits.h>
 #include <math.h>
 
 #define PASTE(a, b) a##b
 #ifndef VALUE
 #define VALUE 1
 #endif
+#ifndef INDEX
+#define INDEX int
+#endif
 
-void fill(int n, double *a) {
+double fill(INDEX n, double *a) {
+  double most = 0;
+#ifdef CLAUSE
+#pragma acc parallel loop copy(a[0:n]) CLAUSE
+  for (INDEX i = 0; i < n; i++)
+    most = a[i] > most ? a[i] : most;
+#else
 #pragma acc parallel loop copy(a[0:n])
-  for (int i = 0; i < n; i++)
+  for (INDEX i = 0; i < n; i++)
     a[i] = VALUE;
+#endif
+  return most;
 }

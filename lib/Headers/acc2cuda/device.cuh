@@ -3,8 +3,12 @@
 #ifndef ACC2CUDA_DEVICE_CUH
 #define ACC2CUDA_DEVICE_CUH
 
+// To compile sooner, acc2cuda defines an ACC2CUDA_WITHOUT_ macro for each part
+// that a file has no use for.
+#ifndef ACC2CUDA_WITHOUT_LIMITS
 #include <float.h>
 #include <limits.h>
+#endif
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,6 +22,7 @@
 #elif defined(ACC2CUDA_WITH_LIBRARIES)
 // The file includes libraries, which need the host's C library.
 #include <acc2cuda/device/cuda.cuh>
+#include <acc2cuda/device/intrinsics.cuh>
 #include <assert.h>
 #include <math.h>
 #include <new>
@@ -32,20 +37,28 @@ __device__ float rsqrtf(float) __asm__("__nv_rsqrtf");
 // which would take longer to parse than the kernels take to compile.
 #include <acc2cuda/device/cuda.cuh>
 #include <acc2cuda/device/libc.cuh>
+#ifndef ACC2CUDA_WITHOUT_INTRINSICS
+#include <acc2cuda/device/intrinsics.cuh>
+#endif
 #ifndef ACC2CUDA_WITHOUT_MATH
 #include <acc2cuda/device/libm.cuh>
 #endif
+#ifndef ACC2CUDA_WITHOUT_LIBDEVICE
+#include <acc2cuda/device/libdevice.cuh>
+#endif
 #endif
 
-// acc2cuda defines this, and the one above, for a file that has no use for
-// them.
+#ifndef ACC2CUDA_WITHOUT_LOOPS
+#include <acc2cuda/device/loops.cuh>
+#endif
+#ifndef ACC2CUDA_WITHOUT_REDUCTIONS
+#include <acc2cuda/device/reductions.cuh>
+#endif
 #ifndef ACC2CUDA_WITHOUT_HELPERS
 #include <acc2cuda/device/atomics.cuh>
 #include <acc2cuda/device/loops.cuh>
 #include <acc2cuda/device/objects.cuh>
-#include <acc2cuda/device/operators.cuh>
 #include <acc2cuda/device/reductions.cuh>
-#include <acc2cuda/device/teams.cuh>
 #endif
 
 #include <acc2cuda/device_type.h>

@@ -8,7 +8,7 @@
 
 namespace acc2cuda {
 
-/// Parsing all of device.cuh takes a quarter of a small file's compile time.
+/// Parsing all of device.cuh takes a third of a small file's compile time.
 /// Gives the `-D` flags that leave out what \p File cannot need.
 std::vector<std::string> unusedHeaderParts(const CudaFile &File);
 

@@ -4,6 +4,7 @@
 #ifndef ACC2CUDA_DEVICE_ATOMICS_CUH
 #define ACC2CUDA_DEVICE_ATOMICS_CUH
 
+#include <acc2cuda/device/intrinsics.cuh>
 #include <acc2cuda/device/operators.cuh>
 
 #ifdef __NVCC__

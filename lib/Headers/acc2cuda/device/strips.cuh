@@ -3,7 +3,7 @@
 #ifndef ACC2CUDA_DEVICE_STRIPS_CUH
 #define ACC2CUDA_DEVICE_STRIPS_CUH
 
-#include <acc2cuda/device/loops.cuh>
+#include <acc2cuda/device/traits.cuh>
 
 namespace acc {
 

@@ -3,6 +3,7 @@
 #ifndef ACC2CUDA_DEVICE_TEAMS_CUH
 #define ACC2CUDA_DEVICE_TEAMS_CUH
 
+#include <acc2cuda/device/intrinsics.cuh>
 #include <acc2cuda/device/traits.cuh>
 
 namespace acc {

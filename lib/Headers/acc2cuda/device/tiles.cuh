@@ -4,6 +4,7 @@
 #define ACC2CUDA_DEVICE_TILES_CUH
 
 #include <acc2cuda/device/strips.cuh>
+#include <acc2cuda/device/teams.cuh>
 
 namespace acc {
 
