@@ -33,9 +33,9 @@ std::string inferredCall(const Unit &U, const ImplicitData &Data,
                          StringRef Action) {
   const std::string Name = hostName(U, Data.Var);
   auto Section = [&](StringRef Does, const std::string &Bounds) {
-    return concat("ACC2CUDA_SECTION(", HostRegion, ", ", Does,
-                  " | ACC2CUDA_INFERRED, ", quoted(Name), ", ", Name, ", 0, {",
-                  Bounds, ", 0});\n");
+    return concat("acc2cuda_elements(", HostRegion, ", ", Does,
+                  " | ACC2CUDA_INFERRED, ", quoted(Name), ", ", Name, ", 0, ",
+                  Bounds, ");\n");
   };
   auto AllPositive = [&](ArrayRef<Symbolic> Values) {
     std::string Test;
@@ -223,9 +223,11 @@ std::string clauseCall(const Unit &U, const VarRef &Ref, StringRef Action,
                       hostAddress(Ref.Base->getType(), Base),
                       hostSize(variableOf(Ref.Base), Base));
 
+  const bool IsFlat = Ref.Bounds.size() == 1;
   std::string Text =
-      concat("ACC2CUDA_SECTION(", Name, ", ", Action, ", ", quoted(Shown),
-             ", (", Base, "), ", needsHolder(Ref) ? "&(" + Base + ")" : "0");
+      concat(IsFlat ? "acc2cuda_elements(" : "ACC2CUDA_SECTION(", Name, ", ",
+             Action, ", ", quoted(Shown), ", (", Base, "), ",
+             needsHolder(Ref) ? "&(" + Base + ")" : "0");
   std::string Indexed = Base;
   for (auto [Position, B] : llvm::enumerate(Ref.Bounds)) {
     if (!B.Length && !B.Single && !B.Indexed->isConstantArrayType() &&
@@ -233,10 +235,11 @@ std::string clauseCall(const Unit &U, const VarRef &Ref, StringRef Action,
       U.error(Ref.Whole->getExprLoc(), "this section needs a length");
     bool Indirect = Position + 1 < Ref.Bounds.size() &&
                     Ref.Bounds[Position + 1].Indexed->isPointerType();
-    Text += concat(
-        ", {", hostStart(U, B), ", ", hostLength(U, B, Indexed), ", ",
-        B.Indexed->isVoidPointerType() ? "1" : "sizeof " + Indexed + "[0]",
-        ", ", int(Indirect), "}");
+    const std::string Extent = concat(
+        hostStart(U, B), ", ", hostLength(U, B, Indexed), ", ",
+        B.Indexed->isVoidPointerType() ? "1" : "sizeof " + Indexed + "[0]");
+    Text += IsFlat ? concat(", ", Extent)
+                   : concat(", {", Extent, ", ", int(Indirect), "}");
     Indexed += "[0]";
   }
   return Text + ");\n";

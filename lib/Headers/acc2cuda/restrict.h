@@ -29,6 +29,13 @@ inline void acc2cuda_section(acc2cuda_region *region, unsigned action,
   acc2cuda_section(region, action, name, base.address, holder.address, rank,
                    bounds);
 }
+inline void acc2cuda_elements(acc2cuda_region *region, unsigned action,
+                              const char *name, acc2cuda_cast base,
+                              acc2cuda_cast holder, long long start,
+                              long long length, acc2cuda_size stride) {
+  acc2cuda_elements(region, action, name, base.address, holder.address, start,
+                    length, stride);
+}
 inline void *acc2cuda_use_device(acc2cuda_region *region, unsigned action,
                                  const char *name, acc2cuda_cast host) {
   return acc2cuda_use_device(region, action, name, host.address);

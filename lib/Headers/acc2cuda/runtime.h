@@ -6,7 +6,7 @@
  * Each directive becomes one region: begin, its clauses, the action, end.
  *
  *   { ACC2CUDA_REGION(r, "saxpy.c", 12);
- *     ACC2CUDA_SECTION(r, ACC2CUDA_COPY, "y", y, 0, {0, n, sizeof y[0]});
+ *     acc2cuda_elements(r, ACC2CUDA_COPY, "y", y, 0, 0, n, sizeof y[0]);
  *     acc2cuda_enter(r);
  *     acc2cuda_block(r, 128, 1, 1);
  *     acc2cuda_span(r, 0, n, ACC2CUDA_THREADS_X);
@@ -102,7 +102,7 @@ typedef struct acc2cuda_bound {
   int indirect; /* the elements are pointers, which the next bound follows */
 } acc2cuda_bound;
 
-/* These two only record a clause: its directive acts on all of them at once. */
+/* These only record a clause: its directive acts on all of them at once. */
 void acc2cuda_object(acc2cuda_region *region, unsigned action, const char *name,
                      acc2cuda_address object, acc2cuda_size bytes);
 /* `base` is element 0. `holder` is null, or the address of the pointer that
@@ -111,6 +111,11 @@ void acc2cuda_section(acc2cuda_region *region, unsigned action,
                       const char *name, acc2cuda_address base,
                       acc2cuda_address holder, int rank,
                       const acc2cuda_bound *bounds);
+/* A section of one dimension. With no array to fill, it compiles sooner. */
+void acc2cuda_elements(acc2cuda_region *region, unsigned action,
+                       const char *name, acc2cuda_address base,
+                       acc2cuda_address holder, long long start,
+                       long long length, acc2cuda_size stride);
 
 #define ACC2CUDA_SECTION(region, action, name, base, holder, ...)              \
   do {                                                                         \

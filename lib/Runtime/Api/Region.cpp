@@ -229,6 +229,14 @@ void acc2cuda_section(acc2cuda_region *R, unsigned Action, const char *Name,
                        Bounds(Shape, Rank));
 }
 
+void acc2cuda_elements(acc2cuda_region *R, unsigned Action, const char *Name,
+                       acc2cuda_address Base, acc2cuda_address Holder,
+                       long long Start, long long Length,
+                       acc2cuda_size Stride) {
+  const acc2cuda_bound Only{.start = Start, .length = Length, .stride = Stride};
+  acc2cuda_section(R, Action, Name, Base, Holder, 1, &Only);
+}
+
 void acc2cuda_result(acc2cuda_region *R, acc2cuda_address Variable) {
   for (Piece &P : R->Data.Pieces)
     P.IsResult |= P.Host.Begin == hostPtr(Variable);

@@ -21,8 +21,8 @@ void launch(acc2cuda_kernel &Kernel, const Four &Arrays) {
   ACC2CUDA_DIRECTIVE(R, "test.c", 7, 0, 9, 1, 10);
   acc2cuda_offloads(R);
   for (Array *const &A : Arrays)
-    ACC2CUDA_SECTION(R, ACC2CUDA_PRESENT, "a", A, &A,
-                     {0, Length, sizeof(double)});
+    acc2cuda_elements(R, ACC2CUDA_PRESENT, "a", A, &A, 0, Length,
+                      sizeof(double));
   acc2cuda_enter(R);
   acc2cuda_block(R, 128, 1, 1);
   acc2cuda_cover(R, 0, Length, ACC2CUDA_THREADS_X);
