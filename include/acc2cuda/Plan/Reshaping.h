@@ -142,6 +142,10 @@ struct Reshaping {
   /// not name. Null stands for `this`.
   llvm::SmallPtrSet<const clang::VarDecl *, 2> Unpassed;
 
+  /// ptxas is told that one block for a multiprocessor will do, or it would
+  /// spill a few registers to fit another.
+  bool TakesAllRegisters = false;
+
   /// A block is launched for so many iterations, or else one of MostBlocks.
   int64_t PerBlock = 0, MostBlocks = 0;
   /// The Smaller version is launched if the strips make fewer blocks than this,

@@ -110,7 +110,8 @@ WrittenKernel writeKernel(const Unit &U, DeviceSource &Source,
   Source.endKernel(
       concat(Here, heading(U, K, Tree.Counters),
              "extern \"C\" __global__ void __launch_bounds__(", mostThreads(K),
-             ")\n", K.Name, "(", llvm::join(Passed.Parameters, ", "), ")"),
+             K.Reshaped && K.Reshaped->TakesAllRegisters ? ", 1" : "", ")\n",
+             K.Name, "(", llvm::join(Passed.Parameters, ", "), ")"),
       concat(Here, Start, Start.empty() ? "" : "\n", Body, "\n",
              Code.Waiting.empty() ? "" : "\n" + Here, Code.Waiting));
   return std::move(Passed.Result);

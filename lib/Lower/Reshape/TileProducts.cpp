@@ -65,6 +65,7 @@ private:
                 Nodes Loads) const;
   Edges chooseEdges();
   int chooseDepth(Edges Tile) const;
+  bool isNarrow() const;
 
   Sweep &Found;
   Nest &Loops;
@@ -226,6 +227,16 @@ Edges Product::chooseEdges() {
   return Tiles >= FewestLargeTiles ? Large : Small;
 }
 
+/// Whether values and indices take a register each. Then two blocks with large
+/// tiles fit a multiprocessor.
+bool Product::isNarrow() const {
+  auto Fits = [&](QualType T) { return bytesOf(U, T) <= 4; };
+  return KeptBytes <= 4 && Fits(objectType(Rows->Form->Index.Var)) &&
+         Fits(objectType(Columns->Form->Index.Var)) &&
+         llvm::all_of(Staged,
+                      [&](const Element &Each) { return Fits(Each.type()); });
+}
+
 /// Whether an iteration that does not exist can run the sweep's body on zeros,
 /// which saves a test for each that does.
 bool Product::isHarmless(const Statements &Code,
@@ -323,6 +334,7 @@ const Operand &Product::holdTile(const Element &Each, const Strip &Deep) {
 
 void Product::tile() {
   const Edges Size = chooseEdges();
+  K.Reshaped->TakesAllRegisters = Size.Rows == Small.Rows || !isNarrow();
   Y = &Loops.cut(*Rows, Strip::Layout::Adjacent, Size.Rows, Size.Rows / Warps,
                  {1, ThreadsY});
   X = &Loops.cut(*Columns, Strip::Layout::Adjacent, Size.Columns,
