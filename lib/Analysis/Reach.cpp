@@ -75,6 +75,18 @@ struct TargetFinder : ConstDynamicRecursiveASTVisitor {
       Found.push_back(Method);
     return true;
   }
+  bool VisitUnaryOperator(const UnaryOperator *Address) override {
+    const auto *Choice =
+        dyn_cast<BinaryOperator>(Call->getCallee()->IgnoreParens());
+    const auto *Name = dyn_cast<DeclRefExpr>(Address->getSubExpr());
+    const auto *Method =
+        Name ? dyn_cast<CXXMethodDecl>(Name->getDecl()) : nullptr;
+    if (Method && Choice && Choice->isPtrMemOp() && !Method->isTemplated() &&
+        U.Context.hasSameFunctionTypeIgnoringExceptionSpec(
+            Choice->getRHS()->getType()->getPointeeType(), Method->getType()))
+      Found.push_back(Method);
+    return true;
+  }
 
   const Unit &U;
   const CallExpr *Call;
@@ -155,6 +167,11 @@ void Follower::scan(const Stmt *Code, bool InKernel, const Effects &Done) {
       OwnClosures.insert(Lambda->getLambdaClass());
     if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr>(S))
       scan(unwrap(cast<Expr>(S)), /*InKernel=*/false, Done);
+    if (const auto *Group = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Group->decls())
+        if (const auto *Whole = dyn_cast<DecompositionDecl>(D))
+          for (const VarDecl *Holder : holdersOf(Whole))
+            scan(Holder->getInit(), InKernel, Done);
 
     const auto *Name = dyn_cast<DeclRefExpr>(S);
     const auto *Member = dyn_cast<MemberExpr>(S);

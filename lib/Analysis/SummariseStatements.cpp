@@ -70,18 +70,34 @@ Effects Summariser::finish() {
   return std::move(Result);
 }
 
+/// Null if its statements do not show all that is done with \p V: the pointer
+/// that ends `({ ... })` is used outside.
 static const Stmt *scopeOf(const Unit &U, const VarDecl *V,
                            const DeclStmt *Group) {
   KnownEffects &Known = knownEffects(U);
   const Stmt *Body = cast<Decl>(V->getDeclContext())->getBody();
   if (Body && Known.Scanned.insert(Body).second)
     walk(Body, [&](const Stmt *S) {
-      for (const Stmt *Child : S->children())
+      const auto *Block = dyn_cast<StmtExpr>(S);
+      const bool YieldsPointer = Block && Block->getType()->isPointerType();
+      for (const Stmt *Child :
+           (YieldsPointer ? Block->getSubStmt() : S)->children())
         if (isa_and_nonnull<DeclStmt>(Child))
-          Known.Scopes[Child] = S;
+          Known.Scopes.try_emplace(Child, YieldsPointer ? nullptr : S);
       return true;
     });
   return Known.Scopes.lookup(Group);
+}
+
+/// What the declaration \p D runs apart from its initialiser.
+static SmallVector<const Expr *, 2> alsoEvaluatedBy(const Decl *D) {
+  const auto *V = dyn_cast<VarDecl>(D);
+  if (!V)
+    return {};
+  auto Found = extentsIn(V->getType(), /*ThroughTypedefs=*/false);
+  for (const VarDecl *Holder : holdersOf(V))
+    Found.push_back(Holder->getInit());
+  return Found;
 }
 
 /// What the declaration of \p Alias lets happen to the object that it is given.
@@ -113,6 +129,9 @@ Touches Summariser::touchesThrough(const VarDecl *Alias,
           Use.add(Lose, Lose);
         return true;
       });
+  for (const Decl *D : Group->decls())
+    for (const Expr *Unwritten : alsoEvaluatedBy(D))
+      Use.add(effectsOf(U, Unwritten).of(Alias));
   const Touches Later = IsReference ? Use.Itself : Use.Target;
   return Least | (Later & Writes ? Lend : 0U) |
          (Later & (Capture | Lose | Return));
@@ -125,10 +144,8 @@ void Summariser::declare(const VarDecl *V, Touches Initial) {
   llvm::SaveAndRestore Object(Constructed, 0U);
   if (V->hasInit())
     visit(V->getInit(), Initial);
-  if (const auto *Decomposition = dyn_cast<DecompositionDecl>(V))
-    for (const BindingDecl *Binding : Decomposition->bindings())
-      if (const VarDecl *Holder = Binding->getHoldingVar())
-        declare(Holder, touch::Lose);
+  for (const VarDecl *Holder : holdersOf(V))
+    declare(Holder, touch::Lose);
 
   Touches AtEnd = 0;
   const FunctionDecl *Cleanup = cleanupOf(V);

@@ -537,14 +537,28 @@ bool DeviceWalker::VisitNamedDecl(const NamedDecl *D) {
   return true;
 }
 
+static const NamedDecl *findTupleSize(ASTContext &Context) {
+  const auto *Std = Context.getTranslationUnitDecl()
+                        ->lookup(&Context.Idents.get("std"))
+                        .find_first<NamespaceDecl>();
+  return Std->lookup(&Context.Idents.get("tuple_size")).front();
+}
+
 bool DeviceWalker::VisitVarDecl(const VarDecl *V) {
   if (V->getTLSKind() != VarDecl::TLS_None)
     Device.error(V->getLocation(), "device code has no thread-local storage");
-  // The bindings of a class that is like a tuple call its `get`.
-  if (const auto *Whole = dyn_cast<DecompositionDecl>(V))
-    for (const BindingDecl *Binding : Whole->bindings())
-      if (const VarDecl *Part = Binding->getHoldingVar())
-        walkUnwritten(Part->getInit());
+  const auto *Whole = dyn_cast<DecompositionDecl>(V);
+  if (!Whole || Whole->bindings().empty() ||
+      !Whole->bindings().front()->getHoldingVar())
+    return true;
+  // The bindings of a class that is like a tuple call its `get`. Without its
+  // `std::tuple_size`, they would name its members.
+  if (const RecordDecl *Class = objectType(V)->getAsRecordDecl();
+      !Class || !Device.twinOf(Class))
+    Device.need(findTupleSize(Device.U.Context));
+  for (const BindingDecl *Binding : Whole->bindings())
+    if (const VarDecl *Part = Binding->getHoldingVar())
+      walkUnwritten(Part->getInit());
   return true;
 }
 

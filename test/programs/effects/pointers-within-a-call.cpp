@@ -48,6 +48,16 @@ static void by_cast(const int &x) {
   const int *seen = &x;
   *const_cast<int *>(seen) += 1;
 }
+static void by_block_value(int *at) {
+  *({
+    int *same = at;
+    same;
+  }) += 1;
+}
+static void by_extent(int *at) {
+  int *same = at, room[++*same > 0 ? 1 : 2];
+  room[0] = 0;
+}
 
 int main() {
   int rows[4][64] = {}, calls[4] = {}, extras[4] = {1, 1, 1, 1}, width = 54;
@@ -83,13 +93,15 @@ int main() {
     by_cast(calls[g]);
     by_recursion(&other, count, 1);
     by_recursion(&other, &own, 1);
+    by_block_value(count);
+    by_extent(count);
 #pragma acc loop vector
     for (int i = 0; i < limit() + confined(3) + aliased(1) + nested(1); i++)
       rows[g][i] = calls[g] + own;
   }
   for (int g = 0; g < 4; g++)
     for (int i = 0; i < 64; i++)
-      if (rows[g][i] != 10)
+      if (rows[g][i] != 12)
         return printf("rows[%d][%d] is %d\n", g, i, rows[g][i]), 1;
   puts("ok");
 }
