@@ -75,16 +75,19 @@ std::optional<std::string> DeviceUnit::replacementFor(const VarDecl *V) {
   if (isIncluded(V) && !U.Directives.declareOf(V))
     return std::nullopt;
   const DataItem *Item = U.Directives.declareOf(V);
-  if (Item ? Item->Clause == DataClause::Link : isUndeclaredGlobal(U, V)) {
-    // A local or a member of the user's may have the pointer's name.
-    const std::string Link = symbol(V);
+  // A local or a member of the user's may have the symbol's name.
+  auto Unhidden = [&] {
+    const std::string Name = symbol(V);
     const bool MayBeHidden =
-        U.Context.Idents.find(Link) != U.Context.Idents.end();
-    return (MayBeHidden ? "(*::" : "(*") + Link + ")";
-  }
+        Name != V->getName() &&
+        U.Context.Idents.find(Name) != U.Context.Idents.end();
+    return MayBeHidden ? "::" + Name : Name;
+  };
+  if (Item ? Item->Clause == DataClause::Link : isUndeclaredGlobal(U, V))
+    return "(*" + Unhidden() + ")";
   if (Item && (!V->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
                symbol(V) != flatName(V)))
-    return symbol(V);
+    return Unhidden();
   if (needsTwinOutsideClass(U, V))
     return localName(V);
   return std::nullopt;

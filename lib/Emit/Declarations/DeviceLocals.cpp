@@ -119,9 +119,9 @@ std::string DeviceUnit::inputName(const VarDecl *V) {
     return hostName(U, V);
   if (!IsCxx || !V->isFileVarDecl())
     return Names.spell(V->getName());
+  const Effects &All = effectsOf(U, Here->Function->getBody());
   auto [Table, IsNew] = VariablesByName.try_emplace(Here->Function);
   if (IsNew) {
-    const Effects &All = effectsOf(U, Here->Function->getBody());
     for (const VarDecl *Other : llvm::make_first_range(All.Variables))
       Table->second[Other->getName()].insert(Other);
     for (const VarDecl *Other : All.Declared)
@@ -132,7 +132,17 @@ std::string DeviceUnit::inputName(const VarDecl *V) {
   std::string Flat = V->getTemplateSpecializationKind() == TSK_Undeclared
                          ? flatName(V)
                          : wordsOf(acc2cuda::qualifiedName(U, V)).substr(1);
-  return freshName(Flat == V->getName() ? "global_" + Flat : Flat);
+  // Even so, `a::b::x` and `a_b::x` are alike.
+  int Number = 1;
+  for (const VarDecl *Other : All.Variables.keys()) {
+    if (Other == V->getCanonicalDecl())
+      break;
+    Number += Other->isFileVarDecl() && Other->getName() == V->getName() &&
+              flatName(Other) == Flat;
+  }
+  if (Flat == V->getName())
+    Flat.insert(0, "global_");
+  return freshName(Number > 1 ? Flat + "_" + std::to_string(Number) : Flat);
 }
 
 static void addArguments(FunctionScope &Scope,
@@ -255,6 +265,13 @@ void DeviceUnit::needArgument(StringRef Name) {
   }
 }
 
+/// Like \p Name, but one that no local or member of the program's can hide.
+static std::string unwrittenName(const Unit &U, std::string Name) {
+  while (U.Context.Idents.find(Name) != U.Context.Idents.end())
+    Name += '_';
+  return Name;
+}
+
 /// The name of a declaration that leaves its scope, or that never had a name.
 std::string DeviceUnit::localName(const NamedDecl *D) {
   if (auto Known = LocalNames.find(D->getCanonicalDecl());
@@ -269,7 +286,7 @@ std::string DeviceUnit::localName(const NamedDecl *D) {
              std::to_string(U.Context.getSourceManager().getPresumedLineNumber(
                  D->getLocation()));
   else if (Member && Member->isStaticDataMember())
-    Wanted = flatName(Member);
+    Wanted = unwrittenName(U, flatName(Member));
   else if (isInCompute(D) &&
            (!isa<TagDecl>(D) || !isMisplacedInCxx(Log, cast<TagDecl>(D))))
     return Wanted;

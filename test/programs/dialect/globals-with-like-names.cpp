@@ -10,6 +10,21 @@ int a_x = 2, a_y = 20;
 static int a_z = 200;
 #pragma acc declare copyin(a_z)
 
+struct table {
+  static constexpr int row[2] = {3, 4};
+};
+namespace b::c {
+int v = 5;
+}
+namespace b_c {
+int v = 6;
+}
+
+/// A local does not hide them either.
+static int hide(int a_z, const int *table_row) {
+  return (a_z > 5 ? 0 : a::z) + table::row[a_z] + table_row[0];
+}
+
 #pragma acc routine seq
 void gather(int *to) {
   to[0] = a::x++;
@@ -21,11 +36,15 @@ void gather(int *to) {
 }
 
 int main() {
-  int seen[6];
+  int seen[8];
 #pragma acc serial copyin(a_y) copyout(seen)
-  gather(seen);
-  const int wanted[6] = {1, 2, 10, 20, 200, 100};
-  for (int i = 0; i < 6; i++)
+  {
+    gather(seen);
+    seen[6] = hide(1, seen);
+    seen[7] = 10 * b::c::v + b_c::v;
+  }
+  const int wanted[8] = {1, 2, 10, 20, 200, 100, 105, 56};
+  for (int i = 0; i < 8; i++)
     if (seen[i] != wanted[i])
       return std::printf("seen[%d] is %d\n", i, seen[i]), 1;
   std::puts(a::x == 2 && a_x == 2 ? "ok" : "a::x was not copied back");
