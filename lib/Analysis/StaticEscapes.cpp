@@ -11,6 +11,7 @@
 #include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/Reach.h"
 #include "acc2cuda/Analysis/StaticData.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 
 #include <deque>
@@ -75,6 +76,25 @@ QualType targetOf(const Expr *Argument) {
   return T->isArrayType() ? T : T->getPointeeType();
 }
 
+/// Stops at host code that assigns a pointer in the static `Holder`.
+struct KeepsAim : ConstDynamicRecursiveASTVisitor {
+  KeepsAim(const Unit &U, const VarDecl *Holder) : U(U), Holder(Holder) {}
+
+  bool TraverseStmt(const Stmt *S) override {
+    const Directive *D = S ? U.Directives.at(S) : nullptr;
+    return (D && D->isCompute()) ||
+           ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+  }
+  bool VisitBinaryOperator(const BinaryOperator *Set) override {
+    return Set->getOpcode() != BO_Assign || Set->isInstantiationDependent() ||
+           !holdsPointers(Set->getType()) ||
+           !effectsOf(U, Set).of(Holder).Written;
+  }
+
+  const Unit &U;
+  const VarDecl *Holder;
+};
+
 class Flow {
 public:
   /// \p Construct is null for a routine.
@@ -90,6 +110,7 @@ private:
   Place *memory(Place New);
   Place *variable(const VarDecl *V);
   Place *self(const FunctionDecl *F);
+  void findPrivates();
   bool isFromOutside(const VarDecl *V) const;
   bool isCopiedBack(const VarDecl *V) const;
   bool leadsToMappedData(const VarDecl *V) const;
@@ -103,8 +124,10 @@ private:
   void run(const Stmt *Code);
   void step(const Stmt *S);
   void declare(const VarDecl *V);
+  void destroy(QualType T, const Places &Object);
   void call(const Expr *E, const Invocation &Call, const Places &Object);
-  void callChosenAtRunTime(const CallExpr *E, const Places &Object);
+  void inherit(const FunctionDecl *Constructor);
+  void callChosenAtRunTime(const CallExpr *E);
   void callUnseen(const Expr *E, const Invocation &Call);
 
   const Unit &U;
@@ -113,7 +136,8 @@ private:
   const Directive *Construct;
   /// What the translated pointers point to.
   Pointees Translated;
-  llvm::DenseSet<const VarDecl *> Private;
+  /// Private wherever the region names them, and pointers whose targets are.
+  llvm::DenseSet<const VarDecl *> Private, PrivateSections;
 
   std::deque<Place> All;
   /// A variable, the value of an expression, or the result of a function.
@@ -175,8 +199,15 @@ bool Flow::isCopiedBack(const VarDecl *V) const {
   });
 }
 
-/// Whether a clause maps what a pointer in the static \p V leads to.
+/// Whether a pointer in the static \p V may lead to other than static objects.
 bool Flow::leadsToMappedData(const VarDecl *V) const {
+  const bool CanReceive =
+      llvm::any_of(pointeesIn(objectType(V)), [](const Type *T) {
+        return T->isVoidType() || holdsPointers(QualType(T, 0));
+      });
+  if (CanReceive &&
+      !KeepsAim(U, V).TraverseDecl(U.Context.getTranslationUnitDecl()))
+    return true;
   return llvm::any_of(U.Directives.All, [V](const Directive &D) {
     return llvm::any_of(D.Data, [V](const DataItem &Item) {
       return Item.Ref.Root && Item.Ref.Root->getCanonicalDecl() == V &&
@@ -201,7 +232,10 @@ Place *Flow::variable(const VarDecl *V) {
     Itself->Outlet = V->getName();
   if (IsTranslated)
     Itself->Targets.insert(memory({.Origin = V, .IsListed = true}));
-  if (holdsPointers(objectType(V)) && (!IsTranslated || leadsToMappedData(V)))
+  if (PrivateSections.contains(V))
+    Itself->Targets.insert(memory({}));
+  else if (holdsPointers(objectType(V)) &&
+           (!IsTranslated || leadsToMappedData(V)))
     Itself->Targets.insert(memory({.Outlet = V->getName()}));
   return Itself;
 }
@@ -312,6 +346,12 @@ Places Flow::of(const Expr *E) {
     return own(E)->Targets;
   if (isa<MaterializeTemporaryExpr, CompoundLiteralExpr>(E) && E->isGLValue())
     return only(own(E));
+  if (const auto *New = dyn_cast<CXXNewExpr>(E)) {
+    Places Made = only(own(E));
+    for (const Expr *Room : New->placement_arguments())
+      Made.insert_range(of(Room));
+    return Made;
+  }
   // A lambda's body names the variables that it captures.
   Places Parts;
   if (!isa<LambdaExpr>(E))
@@ -356,6 +396,9 @@ void Flow::callUnseen(const Expr *E, const Invocation &Call) {
   const QualType Result =
       E->isGLValue() ? U.Context.getPointerType(E->getType()) : E->getType();
   Fill(only(own(E)), pointeesIn(Result), nullptr);
+  // It may also return memory of its own, as `malloc` does.
+  if (Result->isPointerType())
+    store(only(own(E)), only(own(Call.Callee)));
 }
 
 void Flow::call(const Expr *E, const Invocation &Call, const Places &Object) {
@@ -382,8 +425,21 @@ void Flow::call(const Expr *E, const Invocation &Call, const Places &Object) {
   store(only(own(E)), Places(own(Definition)->Targets));
 }
 
-void Flow::callChosenAtRunTime(const CallExpr *E, const Places &Object) {
+/// `using Base::Base` passes the object and the arguments on.
+void Flow::inherit(const FunctionDecl *Constructor) {
+  if (!Constructor)
+    return;
+  store(only(self(Constructor)), Places(self(Running)->Targets));
+  for (auto [To, From] :
+       llvm::zip(Constructor->parameters(), Running->parameters()))
+    store(only(own(To)), Places(own(From)->Targets));
+}
+
+void Flow::callChosenAtRunTime(const CallExpr *E) {
   Invocation Call = invocationOf(E);
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(E);
+  const Places Object =
+      of(Member ? Member->getImplicitObjectArgument() : Call.Object);
   const FunctionDecl *Named = E->getDirectCallee();
   for (const FunctionDecl *F : Called.Functions)
     if (F->getNumParams() == Call.Arguments.size() &&
@@ -399,14 +455,18 @@ void Flow::declare(const VarDecl *V) {
   if (!V->hasLocalStorage())
     return;
   store(only(own(V)), of(V->getInit()));
-  for (const FunctionDecl *Destructor : destructorsOf(V->getType()))
-    store(only(self(Destructor->getDefinition())), only(own(V)));
-  if (const auto *Decomposition = dyn_cast<DecompositionDecl>(V))
-    for (const BindingDecl *Binding : Decomposition->bindings())
-      if (const VarDecl *Holder = Binding->getHoldingVar()) {
-        run(Holder->getInit());
-        declare(Holder);
-      }
+  destroy(V->getType(), only(own(V)));
+  if (const FunctionDecl *Cleanup = visibleDefinition(U, cleanupOf(V)))
+    store(only(own(Cleanup->getParamDecl(0))), only(own(V)));
+  for (const VarDecl *Holder : holdersOf(V)) {
+    run(Holder->getInit());
+    declare(Holder);
+  }
+}
+
+void Flow::destroy(QualType T, const Places &Object) {
+  for (const FunctionDecl *Destructor : destructorsOf(T))
+    store(only(self(Destructor->getDefinition())), Object);
 }
 
 void Flow::step(const Stmt *S) {
@@ -425,7 +485,7 @@ void Flow::step(const Stmt *S) {
     if (Call.Callee)
       call(E, Call, of(Call.Object));
     else
-      callChosenAtRunTime(E, of(Call.Object));
+      callChosenAtRunTime(E);
   } else if (const auto *Made = dyn_cast<CXXConstructExpr>(S)) {
     call(Made,
          {.Callee = Made->getConstructor(),
@@ -433,6 +493,15 @@ void Flow::step(const Stmt *S) {
          only(own(Made)));
   } else if (isa<MaterializeTemporaryExpr, CompoundLiteralExpr>(S)) {
     store(only(own(S)), of(cast<Expr>(*S->child_begin())));
+  } else if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(S)) {
+    store(only(own(S)), of(Bound->getSubExpr()));
+    destroy(Bound->getType(), only(own(S)));
+  } else if (const auto *New = dyn_cast<CXXNewExpr>(S)) {
+    store(of(New), of(New->getInitializer()));
+  } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(S)) {
+    destroy(Delete->getDestroyedType(), of(Delete->getArgument()));
+  } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S)) {
+    inherit(visibleDefinition(U, Inherited->getConstructor()));
   } else if (const auto *Cast = dyn_cast<CastExpr>(S);
              Cast && Cast->getCastKind() == CK_PointerToIntegral) {
     store(only(Numbers), of(Cast->getSubExpr()));
@@ -479,22 +548,38 @@ void Flow::handToCaller(const FunctionDecl *Routine) {
     own(Parameter)->Targets.insert(Callers);
 }
 
+void Flow::findPrivates() {
+  llvm::DenseMap<const VarDecl *, SmallVector<const Stmt *>> Scopes;
+  auto Note = [&](const Directive &D) {
+    for (const VarRef &Ref :
+         llvm::concat<const VarRef>(D.Private, D.FirstPrivate)) {
+      const VarDecl *V = variableOf(Ref.Base);
+      if (!V)
+        continue;
+      Scopes[V].push_back(D.Body);
+      if (!Ref.Bounds.empty() && objectType(V)->isPointerType())
+        PrivateSections.insert(V);
+    }
+  };
+  Note(*Construct);
+  walk(Construct->Body, [&](const Stmt *S) {
+    if (const Directive *Inner = U.Directives.at(S))
+      Note(*Inner);
+    return true;
+  });
+  for (const auto &[V, Bodies] : Scopes)
+    if (effectsOf(U, Construct->Body, Bodies).mentions(V))
+      PrivateSections.erase(V);
+    else
+      Private.insert(V);
+}
+
 std::vector<StaticEscape> Flow::solve() {
   if (Construct) {
     Place *Object = memory({.Outlet = "this"});
     self(nullptr)->Targets.insert(Object);
     self(Construct->Function)->Targets.insert(Object);
-    auto NotePrivates = [&](const Directive &D) {
-      for (const VarRef &Ref :
-           llvm::concat<const VarRef>(D.Private, D.FirstPrivate))
-        Private.insert(variableOf(Ref.Base));
-    };
-    NotePrivates(*Construct);
-    walk(Construct->Body, [&](const Stmt *S) {
-      if (const Directive *Inner = U.Directives.at(S))
-        NotePrivates(*Inner);
-      return true;
-    });
+    findPrivates();
   }
   do {
     Grew = false;

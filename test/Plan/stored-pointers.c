@@ -82,3 +82,32 @@ void ordinary(struct item *to, struct item *from, char *text) {
     to[i].name = fields[0].name;
   }
 }
+
+struct pending {
+  const char **to, *value;
+};
+static void deliver(struct pending *it) { *it->to = it->value; }
+
+const char *spare[2], **aimed = spare, **fixed = spare;
+void aim(const char **at) { aimed = at; }
+
+void by_detours(const char **cleaned, const char **heaped, const char **own) {
+  const char *last;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}} 'names', so 'cleaned' may
+#pragma acc serial copy(cleaned[ : 2], heaped[ : 2], last) private(own[ : 2])
+  for (int i = 0; i < *names[0] - 'j'; i++) {
+    __attribute__((cleanup(deliver))) struct pending it = {cleaned, names[i]};
+    const char **room = __builtin_malloc(sizeof *room);
+    *room = own[i] = names[i];
+    fixed[i] = names[i];
+    // CHECK-DAG: :[[@LINE+1]]:5: warning: {{.*}} 'names', so 'heaped' may
+    heaped[i] = *room;
+    // CHECK-DAG: :[[@LINE+1]]:5: warning: {{.*}} 'names', so 'aimed' may
+    aimed[i] = names[i];
+#pragma acc loop seq private(last)
+    for (int j = 0; j < 2; j++)
+      last = 0;
+    // CHECK-DAG: :[[@LINE+1]]:5: warning: {{.*}} 'names', so 'last' may
+    last = names[i];
+  }
+}
