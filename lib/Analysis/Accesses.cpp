@@ -50,10 +50,19 @@ std::vector<QualType> Place::types() const {
 
 std::unique_ptr<AccessList> accessesOfLoop(const Unit &U, const LoopForm &Loop,
                                            const Stmt *Code,
-                                           const LoopSetting *Setting) {
+                                           const LoopSetting &Setting) {
   auto Result = std::make_unique<AccessList>();
-  Tracer(U, *Result, Code, &Loop, Setting).run(Code);
+  Tracer(U, *Result, Code, &Loop, &Setting).run(Code);
   return Result;
+}
+
+AccessList &allAccessesOfLoop(const Unit &U, const LoopForm &Loop) {
+  std::shared_ptr<AccessList> &Result = knownEffects(U).LoopTraces[Loop.Loop];
+  if (!Result) {
+    Result = std::make_shared<AccessList>();
+    Tracer(U, *Result, Loop.Loop, &Loop, nullptr).run(Loop.Loop);
+  }
+  return *Result;
 }
 
 AccessList &accessesOfCode(const Unit &U, const Stmt *Code) {

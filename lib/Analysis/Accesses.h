@@ -118,10 +118,12 @@ struct AccessList {
 };
 
 /// The accesses of \p Loop, with what \p Code, which holds it, tells about
-/// them. With no \p Setting, those to an iteration's own memory are listed too.
+/// them.
 std::unique_ptr<AccessList> accessesOfLoop(const Unit &U, const LoopForm &Loop,
                                            const clang::Stmt *Code,
-                                           const LoopSetting *Setting);
+                                           const LoopSetting &Setting);
+/// Those to an iteration's own memory too. The answer lives as long as \p U.
+AccessList &allAccessesOfLoop(const Unit &U, const LoopForm &Loop);
 
 /// All accesses of \p Code. The answer lives as long as \p U.
 AccessList &accessesOfCode(const Unit &U, const clang::Stmt *Code);

@@ -440,11 +440,11 @@ Dependence Tester::run() {
 Dependence findDependence(const Unit &U, const LoopForm &Loop,
                           const LoopSetting &Setting) {
   std::unique_ptr<AccessList> List =
-      accessesOfLoop(U, Loop, Setting.Kernel, &Setting);
+      accessesOfLoop(U, Loop, Setting.Kernel, Setting);
   // What the kernel did before the loop cannot be relied on, then.
   bool Disturbed = List->Disturbs;
   if ((Disturbed && Setting.Kernel != Loop.Loop) || List->Counter == 0)
-    List = accessesOfLoop(U, Loop, Loop.Loop, &Setting);
+    List = accessesOfLoop(U, Loop, Loop.Loop, Setting);
   return Tester(U, *List, Setting, Disturbed).run();
 }
 

@@ -9,7 +9,7 @@ namespace acc2cuda {
 Footprint::Footprint(const Unit &U, const LoopForm &Loop,
                      const LoopSetting &Setting)
     : U(U), Kernel(Setting.Kernel),
-      List(accessesOfLoop(U, Loop, Loop.Loop, &Setting)),
+      List(accessesOfLoop(U, Loop, Loop.Loop, Setting)),
       Aliases(std::make_unique<Aliasing>(
           U, List->Symbols, effectsOf(U, Setting.Region), Setting.IsSheltered)),
       Direction(Loop.Index.ConstantStep == -1 ? -1 : 1) {

@@ -116,20 +116,19 @@ bool WriteReader::isGuarded(const MemoryAccess &Access) {
 }
 
 std::vector<CommonWrite> commonWritesOf(const Unit &U, const LoopForm &Loop) {
-  const std::unique_ptr<AccessList> List =
-      accessesOfLoop(U, Loop, Loop.Loop, nullptr);
+  AccessList &List = allAccessesOfLoop(U, Loop);
   const Effects &Whole = effectsOf(U, Loop.Loop);
   const llvm::DenseSet<const Stmt *> Atomics =
       Whole.Atomics ? atomicTargets(U) : llvm::DenseSet<const Stmt *>();
   // Inner loops have a counter each, so any element may be the one written.
   std::set<Root> Read;
-  for (const MemoryAccess &Access : List->All)
+  for (const MemoryAccess &Access : List.All)
     if (!Access.Writes && !Access.Type->isPointerType())
       Read.insert(Access.Where.Start);
 
-  WriteReader Reader(*List);
+  WriteReader Reader(List);
   std::vector<CommonWrite> Found;
-  for (const MemoryAccess &Access : List->All) {
+  for (const MemoryAccess &Access : List.All) {
     const Root &Start = Access.Where.Start;
     const VarDecl *V = Start.Variable;
     const bool Outside =

@@ -106,11 +106,10 @@ ArrayRef<Stride> stridesOf(const Unit &U, const LoopForm &Loop) {
   if (Known)
     return *Known;
   Known = std::make_shared<std::vector<Stride>>();
-  const std::unique_ptr<AccessList> List =
-      accessesOfLoop(U, Loop, Loop.Loop, nullptr);
-  StrideReader Reader(U, Loop, *List);
+  AccessList &List = allAccessesOfLoop(U, Loop);
+  StrideReader Reader(U, Loop, List);
   std::set<std::pair<const Expr *, const Expr *>> Seen;
-  for (const MemoryAccess &Access : List->All)
+  for (const MemoryAccess &Access : List.All)
     if (Access.Source && (Access.Where.Blurred || !Access.Where.Path.empty()) &&
         !Access.Type->isPointerType() &&
         Seen.emplace(Access.Source, Access.Site).second)

@@ -41,7 +41,7 @@ struct KnownEffects {
   llvm::DenseSet<const clang::Stmt *> Scanned;
 
   std::map<const clang::Stmt *, BlockIndex> Blocks;
-  std::map<const clang::Stmt *, std::shared_ptr<AccessList>> Traces;
+  std::map<const clang::Stmt *, std::shared_ptr<AccessList>> Traces, LoopTraces;
   std::map<const clang::Stmt *, std::shared_ptr<std::vector<Stride>>> Strides;
   /// By the construct or the routine.
   std::map<const void *, std::shared_ptr<StaticData>> Statics;

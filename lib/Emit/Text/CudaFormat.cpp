@@ -83,6 +83,9 @@ CudaFile CudaText::finish(StringRef Includes, StringRef Body) const {
   format::FormatStyle Style = format::getLLVMStyle();
   Style.ReflowComments = format::FormatStyle::RCS_Never;
   Style.BreakStringLiterals = false;
+  // Each of these would parse the file once more.
+  Style.SortUsingDeclarations = format::FormatStyle::SUD_Never;
+  Style.FixNamespaceComments = StringRef(Marked.Text).contains("namespace");
   if (nestsTooDeeply(Marked.Text))
     Style.ColumnLimit = 0;
   // Each line of a routine keeps a line of its own in the map.

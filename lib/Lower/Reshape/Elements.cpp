@@ -131,6 +131,8 @@ private:
   llvm::function_ref<bool(LoopSet)> Wanted;
   const bool Writes;
   Uses Around;
+  /// In Found, by spelling and type.
+  std::map<std::pair<std::string, const void *>, size_t> Positions;
   /// Pointers and references that lead to a site, and so to its operand.
   llvm::SmallPtrSet<const VarDecl *, 4> Leading;
 };
@@ -194,13 +196,11 @@ bool Finder::visit(const Expr *E, Occurrence Here) {
   const std::optional<LoopSet> Depends = HasInner ? std::nullopt : qualifies(E);
   if (!Depends)
     return true;
-  const std::string Text = spelling(U, E);
-  auto Same = llvm::find_if(Found, [&](const Element &Other) {
-    return spelling(U, Other.Value) == Text &&
-           U.Context.hasSameType(Other.type(), E->getType());
-  });
+  const auto [Known, IsNew] = Positions.try_emplace(
+      {spelling(U, E), E->getType().getCanonicalType().getAsOpaquePtr()},
+      Found.size());
   Element &Own =
-      Same == Found.end() ? Found.emplace_back(Element{E, *Depends}) : *Same;
+      IsNew ? Found.emplace_back(Element{E, *Depends}) : Found[Known->second];
   Own.Sites.push_back(E);
   Own.When = std::max(Own.When, Here.When);
   Own.Written |= Around.assignmentTo(E) != nullptr;
