@@ -8,6 +8,7 @@
 #include "acc2cuda/Analysis/StaticEscapes.h"
 
 #include "Operations.h"
+#include "Pointees.h"
 #include "acc2cuda/Analysis/Effects.h"
 #include "acc2cuda/Analysis/Reach.h"
 #include "acc2cuda/Analysis/StaticData.h"
@@ -23,7 +24,6 @@ namespace {
 
 struct Place;
 using Places = llvm::SmallSetVector<Place *, 4>;
-using Pointees = llvm::SmallPtrSet<const Type *, 8>;
 
 /// An object, or all that one variable from outside leads to.
 struct Place {
@@ -35,38 +35,6 @@ struct Place {
   bool IsListed = false;
   Places Targets;
 };
-
-/// Adds what the pointers in \p T point to; with \p Deep, those in that too.
-void addPointees(QualType T, bool Deep, Pointees &Found) {
-  const Type *Element = T.getCanonicalType()->getBaseElementTypeUnsafe();
-  if (Element->isPointerType() || Element->isReferenceType()) {
-    const QualType Target = Element->getPointeeType();
-    if (Found.insert(Target->getBaseElementTypeUnsafe()).second && Deep)
-      addPointees(Target, Deep, Found);
-    return;
-  }
-  const RecordDecl *Record = Element->getAsRecordDecl();
-  if (!Record || !Record->isCompleteDefinition())
-    return;
-  for (const FieldDecl *Field : Record->fields())
-    addPointees(Field->getType(), Deep, Found);
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      addPointees(Base.getType(), Deep, Found);
-}
-
-Pointees pointeesIn(QualType T, bool Deep = false) {
-  Pointees Found;
-  addPointees(T, Deep, Found);
-  return Found;
-}
-
-bool mayMatch(const Pointees &Slots, const Pointees &Values) {
-  return !Values.empty() && llvm::any_of(Slots, [&](const Type *T) {
-    return T->isVoidType() || Values.contains(T) ||
-           llvm::any_of(Values, std::mem_fn(&Type::isVoidType));
-  });
-}
 
 /// The object that \p Argument hands to a function; null if it is a value.
 QualType targetOf(const Expr *Argument) {
@@ -161,7 +129,7 @@ Flow::Flow(const Unit &U, const StaticData &Data, Reach Called,
     : U(U), Data(Data), Called(std::move(Called)), Construct(Construct) {
   for (const StaticData::Pointers &Each : Data.Held)
     if (Each.Target)
-      addPointees(Each.Type, /*Deep=*/false, Translated);
+      Translated.insert_range(pointeesIn(Each.Type));
 }
 
 Place *Flow::own(const void *Key) {
