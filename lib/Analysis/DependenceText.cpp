@@ -1,5 +1,6 @@
 #include "DependenceText.h"
 
+#include "acc2cuda/Analysis/Syntax.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -13,12 +14,7 @@ unsigned lineOf(const Unit &U, const Stmt *S) {
 }
 
 std::string quote(const Unit &U, const Expr *E) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  PrintingPolicy Policy = U.Context.getPrintingPolicy();
-  Policy.SuppressImplicitBase = true;
-  E->printPretty(Out, nullptr, Policy);
-  return "'" + Text + "'";
+  return "'" + printed(U, E) + "'";
 }
 
 void explain(const Unit &U, AccessList &List, const MemoryAccess &Write,

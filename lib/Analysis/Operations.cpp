@@ -115,15 +115,6 @@ const FunctionDecl *cleanupOf(const VarDecl *V) {
   return Cleanup ? Cleanup->getFunctionDecl() : nullptr;
 }
 
-SmallVector<const VarDecl *, 2> holdersOf(const VarDecl *V) {
-  SmallVector<const VarDecl *, 2> Found;
-  if (const auto *Whole = dyn_cast<DecompositionDecl>(V))
-    for (const BindingDecl *Binding : Whole->bindings())
-      if (const VarDecl *Holder = Binding->getHoldingVar())
-        Found.push_back(Holder);
-  return Found;
-}
-
 SmallVector<const Expr *, 2> extentsIn(QualType T, bool ThroughTypedefs) {
   SmallVector<const Expr *, 2> Extents;
   while (!T.isNull() && T->isVariablyModifiedType()) {

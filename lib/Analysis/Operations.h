@@ -51,9 +51,6 @@ destructorsOf(clang::QualType T);
 /// The function in the `cleanup` attribute of \p V, if any.
 const clang::FunctionDecl *cleanupOf(const clang::VarDecl *V);
 
-/// The unnamed variables that hold what `get` gives the bindings of \p V.
-llvm::SmallVector<const clang::VarDecl *, 2> holdersOf(const clang::VarDecl *V);
-
 /// The run-time extents in \p T. Without \p ThroughTypedefs, only those that
 /// are evaluated where the type is written.
 llvm::SmallVector<const clang::Expr *, 2> extentsIn(clang::QualType T,

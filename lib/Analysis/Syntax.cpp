@@ -34,6 +34,24 @@ const VarDecl *variableOf(const Expr *E) {
   return V ? V->getCanonicalDecl() : nullptr;
 }
 
+SmallVector<const VarDecl *, 2> holdersOf(const VarDecl *V) {
+  SmallVector<const VarDecl *, 2> Found;
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(V))
+    for (const BindingDecl *Binding : Whole->bindings())
+      if (const VarDecl *Holder = Binding->getHoldingVar())
+        Found.push_back(Holder);
+  return Found;
+}
+
+std::string printed(const Unit &U, const Expr *E) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  PrintingPolicy Policy = U.Context.getPrintingPolicy();
+  Policy.SuppressImplicitBase = true;
+  E->printPretty(Out, nullptr, Policy);
+  return Text;
+}
+
 bool sameExpression(const Unit &U, const Expr *A, const Expr *B) {
   llvm::FoldingSetNodeID Left, Right;
   A->IgnoreParenImpCasts()->Profile(Left, U.Context, /*Canonical=*/true);

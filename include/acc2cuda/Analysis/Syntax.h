@@ -22,6 +22,12 @@ void walk(const clang::Stmt *S,
 /// casts.
 const clang::VarDecl *variableOf(const clang::Expr *E);
 
+/// The unnamed variables that hold what `get` gives the bindings of \p V.
+llvm::SmallVector<const clang::VarDecl *, 2> holdersOf(const clang::VarDecl *V);
+
+/// \p E with its macros expanded, and with no `this->` that was not written.
+std::string printed(const Unit &U, const clang::Expr *E);
+
 /// Whether the two are written alike, with the same declarations.
 bool sameExpression(const Unit &U, const clang::Expr *A, const clang::Expr *B);
 

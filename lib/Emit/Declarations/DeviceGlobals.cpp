@@ -22,9 +22,13 @@ static std::string linkName(const VarDecl *V) {
   return Name;
 }
 
-std::string DeviceUnit::flatName(const VarDecl *V) const {
+static bool isLinked(const Unit &U, const VarDecl *V) {
   const DataItem *Item = U.Directives.declareOf(V);
-  if (Item ? Item->Clause == DataClause::Link : isUndeclaredGlobal(U, V))
+  return Item ? Item->Clause == DataClause::Link : isUndeclaredGlobal(U, V);
+}
+
+std::string DeviceUnit::flatName(const VarDecl *V) const {
+  if (isLinked(U, V))
     return linkName(V);
   // Outside any namespace, a variable's name is not mangled.
   std::string Result = V->getName().str();
@@ -83,7 +87,7 @@ std::optional<std::string> DeviceUnit::replacementFor(const VarDecl *V) {
         U.Context.Idents.find(Name) != U.Context.Idents.end();
     return MayBeHidden ? "::" + Name : Name;
   };
-  if (Item ? Item->Clause == DataClause::Link : isUndeclaredGlobal(U, V))
+  if (isLinked(U, V))
     return "(*" + Unhidden() + ")";
   if (Item && (!V->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
                symbol(V) != flatName(V)))

@@ -265,13 +265,6 @@ void DeviceUnit::needArgument(StringRef Name) {
   }
 }
 
-/// Like \p Name, but one that no local or member of the program's can hide.
-static std::string unwrittenName(const Unit &U, std::string Name) {
-  while (U.Context.Idents.find(Name) != U.Context.Idents.end())
-    Name += '_';
-  return Name;
-}
-
 /// The name of a declaration that leaves its scope, or that never had a name.
 std::string DeviceUnit::localName(const NamedDecl *D) {
   if (auto Known = LocalNames.find(D->getCanonicalDecl());

@@ -547,18 +547,16 @@ static const NamedDecl *findTupleSize(ASTContext &Context) {
 bool DeviceWalker::VisitVarDecl(const VarDecl *V) {
   if (V->getTLSKind() != VarDecl::TLS_None)
     Device.error(V->getLocation(), "device code has no thread-local storage");
-  const auto *Whole = dyn_cast<DecompositionDecl>(V);
-  if (!Whole || Whole->bindings().empty() ||
-      !Whole->bindings().front()->getHoldingVar())
+  const auto Holders = holdersOf(V);
+  if (Holders.empty())
     return true;
   // The bindings of a class that is like a tuple call its `get`. Without its
   // `std::tuple_size`, they would name its members.
   if (const RecordDecl *Class = objectType(V)->getAsRecordDecl();
       !Class || !Device.twinOf(Class))
     Device.need(findTupleSize(Device.U.Context));
-  for (const BindingDecl *Binding : Whole->bindings())
-    if (const VarDecl *Part = Binding->getHoldingVar())
-      walkUnwritten(Part->getInit());
+  for (const VarDecl *Holder : Holders)
+    walkUnwritten(Holder->getInit());
   return true;
 }
 

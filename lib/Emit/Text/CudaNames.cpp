@@ -2,6 +2,7 @@
 
 #include "CudaLibrary.h"
 #include "CudaToolkit.h"
+#include "acc2cuda/Emit/Text/HostSource.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -163,10 +164,7 @@ std::string CudaNames::spell(StringRef Identifier) const {
       !isCudaVocabulary(Identifier) && !Clashes.contains(Identifier) &&
       !(IsCxx && Identifier == "self"))
     return Identifier.str();
-  std::string Result = Identifier.str() + "_";
-  while (U.Context.Idents.find(Result) != U.Context.Idents.end())
-    Result += '_';
-  return Result;
+  return unwrittenName(U, Identifier.str() + "_");
 }
 
 std::optional<std::string> CudaNames::respell(unsigned Token) const {

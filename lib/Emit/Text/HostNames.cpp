@@ -60,11 +60,14 @@ std::string qualifiedName(const Unit &U, const VarDecl *V) {
   return Name;
 }
 
-std::string elementName(const Unit &U, StringRef Pack, unsigned Position) {
-  std::string Name = concat(Pack, "_", Position);
+std::string unwrittenName(const Unit &U, std::string Name) {
   while (U.Context.Idents.find(Name) != U.Context.Idents.end())
     Name += '_';
   return Name;
+}
+
+std::string elementName(const Unit &U, StringRef Pack, unsigned Position) {
+  return unwrittenName(U, concat(Pack, "_", Position));
 }
 
 std::optional<unsigned> positionInPack(const VarDecl *V) {

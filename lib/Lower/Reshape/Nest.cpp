@@ -56,12 +56,7 @@ llvm::DenseSet<const Stmt *> partsOf(ArrayRef<const Stmt *> Code) {
 }
 
 std::string spelling(const Unit &U, const Expr *E) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  PrintingPolicy Policy = U.Context.getPrintingPolicy();
-  Policy.SuppressImplicitBase = true;
-  E->IgnoreParenImpCasts()->printPretty(Out, nullptr, Policy);
-  return Text;
+  return printed(U, E->IgnoreParenImpCasts());
 }
 
 bool isShorter(const Loop &L, int64_t Trips) {

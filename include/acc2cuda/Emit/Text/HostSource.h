@@ -14,6 +14,9 @@ namespace acc2cuda {
 std::string hostText(const Unit &U, const clang::Stmt *S,
                      const Edits &Changes = {});
 
+/// \p Name, with underscores added until the program has no such word.
+std::string unwrittenName(const Unit &U, std::string Name);
+
 /// The plain name by which a launch's code knows \p V.
 std::string hostName(const Unit &U, const clang::VarDecl *V);
 /// `args_0`, for both sides.
